@@ -1,0 +1,41 @@
+"""Errors that a person reads. Each names the cause and the next step, in English and in Chinese."""
+
+from youju.language import say
+
+
+class YoujuError(Exception):
+    def __init__(self, english: str, chinese: str) -> None:
+        super().__init__(english, chinese)
+        self.english = english
+        self.chinese = chinese
+
+    def __str__(self) -> str:
+        return say(self.english, self.chinese)
+
+
+class InvalidInput(YoujuError):
+    """A question, option or file of settings that cannot be used as given."""
+
+
+class UnreadableFile(YoujuError):
+    """A file, or one row of it, that yields no text. The message leaves out the file's name."""
+
+
+class EmptyFile(UnreadableFile):
+    """A file that was read without fault and holds nothing."""
+
+
+class MissingFolder(YoujuError):
+    """A path to add that is absent, unreadable or suddenly empty."""
+
+
+class UnknownSource(YoujuError):
+    """A name that matches no source, or more than one."""
+
+
+class LibraryUnavailable(YoujuError):
+    """The library cannot be opened, read or written."""
+
+
+class DamagedIndex(LibraryUnavailable):
+    """The search index cannot be read. It can always be rebuilt."""

@@ -1,0 +1,17 @@
+"""Where the library lives, and the limits on input."""
+
+import os
+from pathlib import Path
+
+MAX_FILE_BYTES = 512 * 2**20
+MAX_UNPACKED_BYTES = 2**30
+MAX_QUERY_CHARACTERS = 2000
+MAX_RESULTS = 10_000
+
+
+def default_library() -> Path:
+    if named := os.environ.get("YOUJU_LIBRARY"):
+        return Path(named)
+    from platformdirs import user_data_path
+
+    return user_data_path("youju", appauthor=False)
