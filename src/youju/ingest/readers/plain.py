@@ -1,0 +1,32 @@
+"""Plain text, and the one place where bytes become text."""
+
+from charset_normalizer import from_bytes
+
+from youju.ingest.readers import problems
+from youju.ingest.readers.document import Document
+
+_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950", "cp1252"]
+
+
+def decode(data: bytes) -> str:
+    """The text without its byte order mark, line ends untouched. Raises `UnreadableFile` for binary data."""
+    match = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    if match is None or "\0" in (text := str(match)):
+        raise problems.binary()
+    return text.removeprefix("\ufeff")
+
+
+def with_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def read_text(path: str) -> str:
+    with open(path, "rb", buffering=0) as file:
+        text = with_newlines(decode(file.readall()))
+    if not text or text.isspace():
+        raise problems.empty()
+    return text
+
+
+def read(path: str) -> Document:
+    return Document(read_text(path), first_line=1)
