@@ -1,0 +1,3 @@
+from youju.cli import main
+
+main()

@@ -1,0 +1,112 @@
+"""What a question asks for: the kind of answer, the words that matter, and the words round the gap."""
+
+import re
+from typing import Literal
+
+from youju.language import Language
+from youju.search.matching import Terms
+from youju.search.query import FUNCTION_TOKENS
+from youju.text.fold import HAN, fold
+from youju.text.terms import BAR, is_word, key_of, tokens_of
+from youju.text.words import Word, words
+
+Kind = Literal["time", "amount", "person", "place", "reason", "name", "other"]
+
+_NUMBER = r"(?:\d|[〇零一二两三四五六七八九十百千万亿])"
+_COUNTING = (
+    "two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\\w+teen|\\w+ty|hundred|thousand|\\w+illion|half"
+)
+_MONTHS = "January|February|March|April|May|June|July|August|September|October|November|December"
+# For each kind: how a question asks for it, and how a sentence shows that it has one.
+_KINDS: tuple[tuple[Kind, str, str], ...] = (
+    (
+        "time",
+        r"什么时[候间期]|何时|[哪何几]一?个?(?:年|月|天|日|世纪|朝|时)|多少年(?!的|历史)|\bwhen\b"
+        r"|\b(?:what|which) (?:\w+ )?(?:year|date|day|century|month|decade|time|period|era)",
+        rf"{_NUMBER}\s*(?:年|月|日|世纪)|元年|[朝代]|时期|年间|\b(?:1\d|20)\d\ds?\b|\b(?:{_MONTHS}|century|BCE?|AD|CE)\b",
+    ),
+    (
+        "amount",
+        r"多少|几(?![乎何内])|多[长大高久远重深宽]|\bhow (?:many|much|long|old|far|large|big|high|often)"
+        r"|\bwhat (?:percent|number|proportion|age)",
+        rf"\d+(?![\d年月日])|[二两三四五六七八九十百千万亿]|\b(?i:{_COUNTING})\b",
+    ),
+    (
+        "reason",
+        r"为什么|为何|原因|缘故|因何|\bwhy\b",
+        r"因|由于|为了|所以|故|导致|以[便免]|\b(?:because|due|since|so|order)\b",
+    ),
+    ("person", r"谁|何人|哪一?[位名]|什么人|\bwho(?:m|se)?\b", r"[·‧．由]|(?<=\w )[A-Z][a-z]+"),
+    (
+        "place",
+        r"哪[里儿]|何[处地]|什么地[方区]|哪一?[个些座]?(?:国|城|地|省|市)|在哪|\bwhere\b|\b(?:what|which) (?:country|city)",
+        r"[省市县州国区洲岛山江河湖海镇村寺]|位于|\b(?:in|at|from|near) (?:the )?[A-Z]",
+    ),
+    (
+        "name",
+        r"[称叫]|名[字为]|[别又]名|\b(?:called|name[ds]?|term|known)\b",
+        r"[称叫名「“《\"]|\b(?:called|named?|term|known)\b",
+    ),
+)
+_ASKS = [(kind, re.compile(asks), re.compile(shows)) for kind, asks, shows in _KINDS]
+_FRAMING = FUNCTION_TOKENS.union(tokens_of(key_of("what which who when where why how 谁 什 哪 吗 何 几")))
+_NEAR_GAP_TOKENS = 4
+
+
+def language_of(question: str) -> Language:
+    """The language that frames the question, which need not be that of the names in it."""
+    framing = [is_word(token) for token in tokens_of(key_of(question)) if token in _FRAMING]
+    if framing:
+        return "en" if 2 * sum(framing) > len(framing) else "zh"
+    return "zh" if re.search(f"[{HAN}]", question) else "en"
+
+
+class Question:
+    def __init__(self, terms: Terms) -> None:
+        self.terms = terms
+        query = terms.query
+        folded = fold(query.text)
+        self.kind: Kind = "other"
+        self._shows: re.Pattern[str] | None = None
+        for kind, asks, shows in _ASKS:
+            if asks.search(folded):
+                self.kind, self._shows = kind, shows
+                break
+        self._folded = folded
+        self.words = self._content_words()
+        self.weights = {word.key: self._weight(word) for word in self.words}
+        gap = len(query.sequence) if query.gap is None else query.gap
+        self.before_gap = [token for token in query.sequence[:gap] if token != BAR][-_NEAR_GAP_TOKENS:]
+        self.after_gap = [token for token in query.sequence[gap:] if token != BAR][:_NEAR_GAP_TOKENS]
+        self.nearness = {token: 1 / (1 + abs(at - gap) / 3) for at, token in enumerate(query.sequence) if token != BAR}
+
+    def answers_shown(self, sentence: str) -> int:
+        """How many things of the kind asked for the sentence has, that the question does not have already."""
+        if not self._shows:
+            return 0
+        text = sentence if sentence.isascii() or not self.terms.query.in_chinese else fold(sentence)
+        return sum(fold(found) not in self._folded for found in self._shows.findall(text))
+
+    def _content_words(self) -> list[Word]:
+        remaining = "".join(self.terms.query.sequence)
+        found = {}
+        for word in words(self.terms.query.text):
+            key = word.key
+            # The segmenter may join a question word to its neighbour, as in 哪年.
+            while key and key not in remaining and not is_word(key):
+                key = key[1:] if key[0] not in remaining or key[:2] not in remaining else key[:-1]
+            if key and key in remaining and key not in FUNCTION_TOKENS:
+                found[key] = word._replace(key=key, text=word.text if key == word.key else key)
+        return list(found.values())
+
+    def _weight(self, word: Word) -> float:
+        tokens = tokens_of(word.key)
+        parts = [first + second for first, second in zip(tokens, tokens[1:], strict=False)] or tokens
+        return max(self.terms.rarity.get(part, 0.0) for part in parts)
+
+
+def held_share(word: str, key: str) -> float:
+    """1 when the key has the word, and up to a half when it has only the word's characters."""
+    if word in key:
+        return 1.0
+    return 0.0 if is_word(word) else sum(character in key for character in word) / len(word) / 2

@@ -1,0 +1,96 @@
+"""Commands that answer questions, and score the answers."""
+
+from pathlib import Path
+
+import click
+
+from youju.answer.export import write_pack
+from youju.answer.types import Answer
+from youju.cli.options import collections_option, open_library, reporting
+from youju.cli.output import INCOMPLETE, heading, highlighted, one_line, print_json, print_report, progress_bar
+from youju.language import say, speaking
+from youju.search.query import checked
+
+
+@click.command("ask", help=say("Answer a question in the sources' own words.", "用资料的原文回答问题。"))
+@click.argument("question", nargs=-1, required=True)
+@click.option(
+    "--in",
+    "folder",
+    type=click.Path(readable=False),
+    metavar="FOLDER",
+    help=say("Sync this folder, and answer from it alone.", "先同步这个文件夹，并只依据它回答。"),
+)
+@click.option(
+    "--export",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help=say("Also write an evidence pack, to a new .md or .json file.", "另存证据包，文件须是新的 .md 或 .json。"),
+)
+@collections_option
+@reporting
+def ask_command(
+    question: tuple[str, ...], folder: str | None, export: Path | None, collections: tuple[str, ...], as_json: bool
+) -> int:
+    text = checked(" ".join(question))
+    library = open_library()
+    status = 0
+    if folder is not None:
+        with progress_bar() as progress:
+            report = library.add(folder, collection=next(iter(collections), None), progress=progress)
+        if report.added or report.changed or report.removed or report.skipped:
+            print_report(report, err=True)
+        status = INCOMPLETE if report.skipped else 0
+    answer = library.ask(text, collection=collections, within=folder)
+    (print_json if as_json else _print_answer)(answer)
+    if export:
+        write_pack(answer, export)
+    return status
+
+
+def _print_answer(answer: Answer) -> None:
+    with speaking(answer.language):
+        for number, sentence in enumerate(answer.sentences, 1):
+            click.echo(f"[{number}] {one_line(sentence.text)}")
+            for evidence in sentence.evidence:
+                click.echo(f"    — {heading(evidence)}  [{evidence.tier}]")
+        click.echo("\n" * bool(answer.sentences) + one_line(answer.coverage.note))
+        if answer.leads:
+            click.echo(say("\nNearest leads, which are not evidence:", "\n最接近的线索（并非证据）："))
+        for lead in answer.leads:
+            click.echo(f"- {heading(lead)}\n  {highlighted(lead.quote, lead.highlights)}")
+
+
+@click.command(
+    "eval",
+    help=say(
+        "Score the library on your own questions: a JSONL, CSV or XLSX file with question, source and answers.",
+        "用你自己的标准问答给文库评分：含问题、出处、答案三列的 JSONL、CSV 或 XLSX 文件。",
+    ),
+)
+@click.argument("file", type=click.Path(readable=False))
+@collections_option
+@reporting
+def eval_command(file: str, collections: tuple[str, ...], as_json: bool) -> None:
+    result = open_library().evaluate(file, collection=collections)
+    if as_json:
+        print_json(result)
+        return
+    outcomes = {
+        "refused": say("refused", "未作答"),
+        "wrong_source": say("wrong source", "出处有误"),
+        "answer_missing": say("answer not quoted", "引文中没有答案"),
+        "not_refused": say("should be refused", "不应作答"),
+        "unknown_source": say("its source is not in the library", "文库中没有所注的出处"),
+    }
+    for miss in result.misses:
+        click.echo(one_line(f"✗ {miss.question}  ({outcomes[miss.outcome]}) {miss.cited}"))
+    figures = (
+        (say("Search puts the source first", "检索首条即正确出处"), result.hit_at_1),
+        (say("Answered rightly", "回答正确"), result.right),
+        (say("Answered from a wrong source", "出处有误"), result.wrong_source),
+        (say("Refused when it should", "无答案时拒答"), result.refused),
+    )
+    for name, figure in figures:
+        if figure.percent is not None:
+            click.echo(f"{name}: {figure.percent}% ({figure.count}/{figure.of})")

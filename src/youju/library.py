@@ -1,0 +1,133 @@
+"""The library: one object through which everything is done. It wires the parts and holds no logic."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from youju.errors import MissingFolder
+from youju.search.options import checked_limit, collection_name, scope_of
+from youju.settings import default_library
+from youju.store.records import Source, SourceText
+from youju.store.store import Health, Store, View
+
+# Each part is imported when first used, so that a search from a new process loads only what it needs.
+if TYPE_CHECKING:
+    import threading
+
+    from youju.answer.evaluation import Evaluation
+    from youju.answer.types import Answer
+    from youju.ingest.report import AddReport, Progress
+    from youju.search.hits import Hit
+    from youju.search.locate import Location
+    from youju.search.phrases import Concordance
+
+PathLike = str | os.PathLike[str]
+Collections = str | Sequence[str] | None
+
+
+class Library:
+    """A folder that holds copies of the sources' text and an index of them. It is created when absent.
+
+    One library may be used by many threads and processes at once. Where a method takes `collection`, it is a name or
+    several names, and `within` is a file or folder that has been added.
+    """
+
+    def __init__(self, path: PathLike | None = None) -> None:
+        self.path = Path(default_library() if path is None else path).expanduser().resolve()
+        self._store = Store(self.path)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._store.close()
+
+    def add(
+        self, *paths: PathLike, collection: str | None = None, prune: bool = False, progress: Progress | None = None
+    ) -> AddReport:
+        """Add files, folders and JSONL rows, or bring them up to date. With no path, sync all that was added before.
+
+        A path that is missing, unreadable or newly empty raises MissingFolder and changes nothing, unless `prune`.
+        """
+        from youju.ingest.sync import sync
+
+        return sync(self._store, paths, collection=collection_name(collection), prune=prune, progress=progress)
+
+    def watch(
+        self,
+        *paths: PathLike,
+        collection: str | None = None,
+        prune: bool = False,
+        progress: Progress | None = None,
+        stop: threading.Event | None = None,
+    ) -> Iterator[AddReport | MissingFolder]:
+        """Like `add`, again at every change, until `stop` is set. `prune` applies to the first sync alone."""
+        from youju.ingest.watch import watch
+
+        return watch(
+            self._store, paths, collection=collection_name(collection), prune=prune, progress=progress, stop=stop
+        )
+
+    def sources(self, *, collection: Collections = None, within: PathLike | None = None) -> list[Source]:
+        return self._store.catalogue.sources(scope_of(self._store, collection, within))
+
+    def source(self, name: PathLike, *, collection: Collections = None) -> SourceText:
+        """A source with its stored text, by label, by the end of its label, or by path."""
+        from youju.ingest.lookup import find_source
+
+        return self._store.catalogue.whole(find_source(self._store, os.fspath(name), scope_of(self._store, collection)))
+
+    def remove(self, *names: PathLike, collection: Collections = None) -> int:
+        """Remove sources, or all that came from a file or folder, and say how many left. Files are not touched."""
+        from youju.ingest.lookup import remove
+
+        return remove(self._store, list(map(os.fspath, names)), scope_of(self._store, collection))
+
+    def search(
+        self, query: str, limit: int = 10, *, collection: Collections = None, within: PathLike | None = None
+    ) -> list[Hit]:
+        """The matching sentence of each of the best passages. Words in "…" must appear as a phrase."""
+        from youju.search.hits import search
+
+        return search(query, self._view(collection, within), checked_limit(limit))
+
+    def concordance(
+        self, phrase: str, *, collection: Collections = None, within: PathLike | None = None
+    ) -> Concordance:
+        """Every occurrence of a phrase, in context."""
+        from youju.search.phrases import concordance
+
+        return concordance(phrase, self._view(collection, within))
+
+    def locate(
+        self, quotation: str, limit: int = 5, *, collection: Collections = None, within: PathLike | None = None
+    ) -> list[Location]:
+        """Where a quotation comes from, exact or half remembered, and how it differs from the source."""
+        from youju.search.locate import locate
+
+        return locate(quotation, self._view(collection, within), checked_limit(limit))
+
+    def ask(self, question: str, *, collection: Collections = None, within: PathLike | None = None) -> Answer:
+        """The sources' own sentences that answer the question, or `no_evidence`."""
+        from youju.answer.ask import ask
+
+        return ask(question, self._view(collection, within))
+
+    def evaluate(self, golden: PathLike, *, collection: Collections = None) -> Evaluation:
+        """Score the library on a file of questions whose answers are known."""
+        from youju.answer.evaluation import evaluate
+
+        return evaluate(os.fspath(golden), self._store, scope_of(self._store, collection))
+
+    def doctor(self) -> Health:
+        """Check the stored text, and rebuild the index if it is missing or damaged."""
+        return self._store.check()
+
+    def _view(self, collection: Collections, within: PathLike | None) -> View:
+        return self._store.view(scope_of(self._store, collection, within))

@@ -1,0 +1,135 @@
+"""Find where a quotation comes from, however loosely it is remembered, and say how it differs."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+from rapidfuzz import fuzz
+from rapidfuzz.distance import Levenshtein
+
+from youju.search.query import checked
+from youju.store.records import Passage
+from youju.store.store import View
+from youju.text.fold import fold
+from youju.text.spans import Span
+from youju.text.terms import BAR, is_word, key_of, tokens_of
+
+_CANDIDATES = 30
+_MOST_INDEX_TERMS = 40
+_LEAST_SIMILARITY = 0.66
+# Any two stretches of an alphabet share many letters, so it takes more to be the same quotation.
+_LEAST_SIMILARITY_IN_LETTERS = 0.78
+_NOT_LETTERS = re.compile(r"[\W_]+")
+
+
+@dataclass(frozen=True)
+class Difference:
+    kind: Literal["changed", "added", "omitted"]  # What the quotation did to the source.
+    given: str
+    source: str
+    start: int  # Offsets into `quote`.
+    end: int
+
+
+@dataclass(frozen=True)
+class Location(Span):
+    score: float  # 1 when every letter and character agrees.
+    match: Literal["exact", "equivalent", "approximate"]  # Equivalent: only script, case or punctuation differs.
+    differences: tuple[Difference, ...]
+
+
+def locate(quotation: str, view: View, limit: int) -> list[Location]:
+    quotation = checked(quotation)
+    wanted = _letters(quotation)
+    if not wanted:
+        return []
+    least = _LEAST_SIMILARITY if max(wanted) >= "\u3400" else _LEAST_SIMILARITY_IN_LETTERS
+    found: dict[tuple[int, int], Location] = {}
+    for candidate in view.best(_index_terms(quotation, view), max(limit, _CANDIDATES)):
+        for passage in _surroundings(candidate, wanted, view):
+            if (location := _align(quotation, wanted, passage)) and location.score >= least:
+                found[passage.source_id, location.start] = location
+    order = ("exact", "equivalent", "approximate")
+    best: list[Location] = []
+    for one in sorted(found.values(), key=lambda one: (-one.score, order.index(one.match), one.source, one.start)):
+        if not any(one.path == kept.path and one.source == kept.source and _overlap(one, kept) for kept in best):
+            best.append(one)
+    return best[:limit]
+
+
+def _overlap(one: Span, other: Span) -> bool:
+    return one.collection == other.collection and one.start < other.end and other.start < one.end
+
+
+def _letters(text: str) -> str:
+    return _NOT_LETTERS.sub("", fold(text))
+
+
+def _places(text: str) -> list[int]:
+    """Where each of `_letters(text)` stands in the text."""
+    return [at for at, character in enumerate(fold(text)) if character.isalnum()]
+
+
+def _index_terms(quotation: str, view: View) -> list[str]:
+    tokens = [token for token in tokens_of(key_of(quotation)) if token != BAR]
+    pairs = [first + second for first, second in pairwise(tokens) if not (is_word(first) or is_word(second))]
+    counts = view.frequencies([*pairs, *(token for token in tokens if is_word(token) or len(pairs) < 4)])
+    return sorted(filter(counts.get, counts), key=counts.__getitem__)[:_MOST_INDEX_TERMS]
+
+
+def _surroundings(passage: Passage, wanted: str, view: View) -> list[Passage]:
+    """The passage with its neighbours, if part of the quotation is in it at all."""
+    rough = fuzz.partial_ratio_alignment(wanted, letters := _letters(passage.text), score_cutoff=45)
+    if rough is None:
+        return []
+    reach = 2 * len(wanted)
+    before, after = rough.dest_start < len(wanted), len(letters) - rough.dest_end < len(wanted)
+    return [view.passages.widened(passage, before=reach * before, after=reach * after)]
+
+
+def _align(quotation: str, wanted: str, passage: Passage) -> Location | None:
+    letters = _letters(passage.text)
+    rough = fuzz.partial_ratio_alignment(wanted, letters, score_cutoff=55)
+    if rough is None:
+        return None
+    start, end = _tighten(wanted, letters, rough.dest_start, rough.dest_end)
+    here, there = _places(quotation), _places(passage.text)[start:end]
+    if not there:
+        return None
+    first, last = there[0], there[-1] + 1
+    differences = []
+    for tag, given_from, given_to, source_from, source_to in Levenshtein.opcodes(wanted, letters[start:end]):
+        if tag != "equal":
+            given = quotation[here[given_from] : here[given_to - 1] + 1] if given_to > given_from else ""
+            at = there[source_from] if source_from < len(there) else last
+            to = there[source_to - 1] + 1 if source_to > source_from else at
+            kind = "changed" if tag == "replace" else "added" if given else "omitted"
+            differences.append(Difference(kind, given, passage.text[at:to], at - first, to - first))  # type: ignore[arg-type]
+    span = passage.span(first, last)
+    is_exact = quotation[here[0] : here[-1] + 1] == span["quote"]
+    return Location(
+        **span,
+        score=round(Levenshtein.normalized_similarity(wanted, letters[start:end]), 3),
+        match="exact" if is_exact else "approximate" if differences else "equivalent",
+        differences=tuple(differences),
+    )
+
+
+def _tighten(wanted: str, letters: str, start: int, end: int) -> tuple[int, int]:
+    """The rough window is as long as the quotation; move each end to where the fewest edits are needed."""
+    slack = sorted(range(-(reach := min(len(wanted) // 3 + 1, 40)), reach + 1), key=abs)
+
+    def cost(start: int, end: int) -> tuple[int, int]:
+        return Levenshtein.distance(wanted, letters[start:end]), abs(end - start - len(wanted))
+
+    for _ in range(2):
+        start = min(
+            (start + step for step in slack if 0 <= start + step < end), key=lambda at: cost(at, end), default=0
+        )
+        end = min(
+            (end + step for step in slack if start < end + step <= len(letters)),
+            key=lambda at: cost(start, at),
+            default=end,
+        )
+    return start, end

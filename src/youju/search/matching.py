@@ -1,0 +1,114 @@
+"""Weigh a query's terms against a collection, and measure how much of them a text holds."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from math import log
+
+from youju.search.query import FUNCTION_TOKENS, Query
+from youju.store.records import Passage
+from youju.store.store import View
+from youju.text.sentences import sentences
+from youju.text.terms import BAR, is_word, key_of
+
+# Counted as extra passages that hold no term, so that a word in a tiny library's only passage is still rare.
+_UNSEEN_PASSAGES = 50
+_FUNCTION_WEIGHT = 0.25
+# The index is asked for the rarest terms only; common ones cost the most time and decide the least.
+_MOST_INDEX_TERMS = 48
+_POSTINGS_BUDGET = 30_000
+_FEWEST_INDEX_TERMS = 6
+
+
+class Terms:
+    """A query's tokens and pairs of tokens, each with its share of the query."""
+
+    def __init__(self, query: Query, view: View) -> None:
+        self.query = query
+        self._view = view
+        han_pairs = [first + second for first, second in query.pairs if not (is_word(first) or is_word(second))]
+        self.frequency = view.frequencies([*query.tokens, *han_pairs])
+        self.rarity = {term: self._rarity(term) for term in self.frequency}
+        for token in FUNCTION_TOKENS.intersection(query.tokens):
+            self.rarity[token] *= _FUNCTION_WEIGHT
+        for first, second in query.pairs:
+            pair = first + second
+            if pair not in self.rarity:
+                self.rarity[pair] = (self.rarity[first] + self.rarity[second]) / 2
+            if first in FUNCTION_TOKENS or second in FUNCTION_TOKENS:
+                self.rarity[pair] /= 2
+        self.tokens = self._shares(query.tokens)
+        self.pairs = self._shares(first + second for first, second in query.pairs)
+        # One measure for both, in which a query of a single token can still be covered whole.
+        self.shares = {term: share / (2 if self.pairs else 1) for term, share in (self.tokens | self.pairs).items()}
+
+    def for_index(self) -> list[str]:
+        present = [term for term, count in self.frequency.items() if count]
+        present = [term for term in present if term not in FUNCTION_TOKENS] or present
+        chosen, postings = [], 0
+        for term in sorted(present, key=self.frequency.__getitem__)[:_MOST_INDEX_TERMS]:
+            postings += self.frequency[term]
+            if postings > _POSTINGS_BUDGET and len(chosen) >= _FEWEST_INDEX_TERMS:
+                break
+            chosen.append(term)
+        return chosen
+
+    def cover(self, held: Iterable[str]) -> float:
+        return sum(map(self.shares.__getitem__, held))
+
+    def covers(self, held: Iterable[str]) -> tuple[float, float]:
+        """The share of the tokens, and of the pairs."""
+        tokens = pairs = 0.0
+        for term in held:
+            if term in self.tokens:
+                tokens += self.tokens[term]
+            else:
+                pairs += self.pairs[term]
+        return tokens, pairs if self.pairs else tokens
+
+    def longest_run(self, key: str) -> int:
+        """The most tokens of the query that stand in the key side by side and in order."""
+        sequence, longest, start = self.query.sequence, 0, 0
+        while start + longest < len(sequence):
+            run = sequence[start : start + longest + 1]
+            if BAR not in run and "".join(run) in key:
+                longest += 1
+            else:
+                start += 1
+        return longest
+
+    def _rarity(self, term: str) -> float:
+        """Inverse document frequency from 0 to 1, among the passages of the term's own script."""
+        count = self.frequency[term]
+        passages = max(count, self._view.word_passages if is_word(term) else self._view.han_passages) + _UNSEEN_PASSAGES
+        return log(passages / (count + 0.5)) / log(2 * passages)
+
+    def _shares(self, terms: Iterable[str]) -> dict[str, float]:
+        weights = {term: self.rarity[term] for term in terms}
+        total = sum(weights.values())
+        return {term: weight / total for term, weight in weights.items()}
+
+
+class Match:
+    """One passage read against the terms."""
+
+    def __init__(self, passage: Passage, terms: Terms) -> None:
+        self.passage = passage
+        self.terms = terms
+        self.score = 0.0
+        self.sentences = sentences(passage.text) or [(0, 0)]
+        self.keys = [key_of(passage.text[start:end]) for start, end in self.sentences]
+        self.key = BAR.join(self.keys)
+        self.heading_key = key_of(passage.heading)
+        self.counts = {term: count for term in terms.shares if (count := self.key.count(term))}
+        self.in_heading = {term for term in terms.shares if term in self.heading_key}
+        self.in_sentence = [{term for term in self.counts if term in key} for key in self.keys]
+
+    @cached_property
+    def sentence_covers(self) -> list[float]:
+        return list(map(self.terms.cover, self.in_sentence))
+
+    @cached_property
+    def best(self) -> int:
+        """The sentence that says most of the query, counting what the title says for less."""
+        beyond_title = [self.terms.cover(held - self.in_heading) for held in self.in_sentence]
+        return max(range(len(self.keys)), key=lambda number: beyond_title[number] + self.sentence_covers[number] / 4)

@@ -1,0 +1,45 @@
+"""Check the options that narrow a query."""
+
+import os
+from collections.abc import Sequence
+
+from youju.errors import InvalidInput
+from youju.paths import absolute
+from youju.settings import MAX_RESULTS
+from youju.store.records import Scope
+from youju.store.store import Store
+
+_LONGEST_COLLECTION_NAME = 100
+
+
+def checked_limit(limit: int) -> int:
+    if not 1 <= limit <= MAX_RESULTS:
+        raise InvalidInput(
+            f"The limit is {limit}. Give a number from 1 to {MAX_RESULTS:,}.",
+            f"数量上限是 {limit}。请给出 1 到 {MAX_RESULTS:,} 之间的数。",
+        )
+    return limit
+
+
+def collection_name(name: str | None) -> str | None:
+    if name is not None and not (name.strip() and name.isprintable() and len(name) <= _LONGEST_COLLECTION_NAME):
+        raise InvalidInput(
+            f"{name[:40]!r} cannot name a collection. Use 1 to {_LONGEST_COLLECTION_NAME} printable characters.",
+            f"{name[:40]!r} 不能作为文集名。请使用 1 到 {_LONGEST_COLLECTION_NAME} 个可打印字符。",
+        )
+    return name
+
+
+def scope_of(
+    store: Store, collection: str | Sequence[str] | None, within: str | os.PathLike[str] | None = None
+) -> Scope:
+    """A mistyped collection is an error, since "no evidence" would be a wrong answer."""
+    names = () if collection is None else (collection,) if isinstance(collection, str) else tuple(collection)
+    known = store.catalogue.collections() if names else []
+    for name in names:
+        if name not in known:
+            raise InvalidInput(
+                f"There is no collection called {name!r}. The library has: {', '.join(known) or 'none yet'}.",
+                f"没有名为 {name!r} 的文集。文库中现有：{'、'.join(known) or '（无）'}。",
+            )
+    return Scope(names, "" if within is None else absolute(within))

@@ -1,0 +1,83 @@
+"""Exact phrases, and the concordance of one."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from youju.search.query import checked
+from youju.store.records import AHEAD_TOKENS, Passage
+from youju.store.store import View
+from youju.text.fold import HAN, INVISIBLE, fold
+from youju.text.sentences import Range
+from youju.text.spans import Span
+from youju.text.terms import BAR, is_word, key_of, tokens_of
+
+_LETTER = f"[^\\W_{HAN}]"
+_UNIT = re.compile(f"([\\W_]*)(?:([{HAN}])|({_LETTER}+))")
+_HIDDEN = f"[{INVISIBLE}]*"
+_CONTEXT_CHARACTERS = 20
+
+
+class Phrase:
+    """Matches in either script and any case, across line breaks, and across punctuation only where it has some."""
+
+    def __init__(self, text: str) -> None:
+        units = _UNIT.findall(re.sub(_HIDDEN, "", fold(text)))
+        pieces = []
+        for number, (between, character, word) in enumerate(units):
+            if number:
+                joined = not between or (between.isspace() and (word or units[number - 1][2]))
+                pieces.append(f"[\\s{INVISIBLE}-]{{0,40}}" if joined else "[\\W_]{0,40}")
+            pieces.append(character or f"(?<!{_LETTER}){_HIDDEN.join(word)}{_HIDDEN}(?!{_LETTER})")
+        self._pattern = re.compile("".join(pieces) or "(?!)")
+        self._reach = 4 * len(text) if len(units) > AHEAD_TOKENS else 0
+        # Only its beginning is sure to be indexed with the passage that it begins in.
+        head = tokens_of(key_of(BAR.join(text.split())))[:AHEAD_TOKENS]
+        pairs = [a + b for a, b in pairwise(head) if BAR not in (a, b) and not (is_word(a) or is_word(b))]
+        self.index_terms = pairs + [token for token in head if token != BAR and not any(token in p for p in pairs)]
+
+    def find(self, passage: Passage, view: View) -> tuple[Passage, list[Range]]:
+        """The occurrences that begin in the passage, and the passage made long enough to hold them."""
+        own = len(passage.text)
+        if self._reach and passage.ahead:
+            passage = view.passages.widened(passage, after=self._reach)
+        found = self._pattern.finditer(fold(passage.text + passage.ahead))
+        return passage, [match.span() for match in found if match.start() < own]
+
+
+@dataclass(frozen=True)
+class Occurrence(Span):
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Concordance:
+    phrase: str
+    total: int
+    counts: dict[str, int]  # By source, the highest first.
+    occurrences: list[Occurrence]  # In the order of the sources and their text.
+
+
+def concordance(text: str, view: View) -> Concordance:
+    phrase = Phrase(text := checked(text))
+    width = _CONTEXT_CHARACTERS * (1 if max(text) >= "\u3400" else 2)
+    occurrences = []
+    for candidate in view.each(phrase.index_terms):
+        passage, ranges = phrase.find(candidate, view)
+        if not ranges:
+            continue
+        before, after = width - ranges[0][0], ranges[-1][1] + width - len(passage.text)
+        wide = passage
+        if passage is candidate:
+            wide = view.passages.widened(
+                passage, before=before * bool(passage.start), after=after * bool(passage.ahead)
+            )
+        shift = passage.start - wide.start
+        for start, end in ((start + shift, end + shift) for start, end in ranges):
+            context = wide.text[max(start - width, 0) : start], wide.text[end : end + width]
+            occurrences.append(Occurrence(**wide.span(start, end), before=context[0], after=context[1]))
+    occurrences.sort(key=lambda found: (found.collection, found.path, found.source, found.start))
+    counts = Counter(found.source for found in occurrences)
+    return Concordance(text, len(occurrences), dict(counts.most_common()), occurrences)

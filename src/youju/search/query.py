@@ -1,0 +1,81 @@
+"""Read a query: the tokens to look for, the phrases that it demands, and the words that only ask."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from youju.errors import InvalidInput
+from youju.settings import MAX_QUERY_CHARACTERS
+from youju.text.fold import fold
+from youju.text.terms import BAR, is_word, key_of, tokens_of
+
+_QUOTED = re.compile(r'["＂“]([^"＂“”]+)["＂”]')
+_ASKING = re.compile(
+    r"请问|请告诉我|[为叫]?[什甚]么(?:时候|时间|地方|名字|原因|意思|样的?)?|怎么样?的?|怎样的?|如何|多少|多久|是否"
+    r"|哪(?!吒)(?:里|儿|些|[一两二三四几]?[个位种项部座条家本首支名类]?)|谁|[吗呢](?=\W*$)|为何|何(?=[时处地人种年者谓物事国])."
+    r"|(?<=[是于在有为因以由])何|几(?![乎何内])"
+    r"|\b(?:how (?:many|much|long)|what (?:kind|type|sort) of|what|which|who[m]?|whose|when|where|why|how)\b"
+)
+_FUNCTION_WORDS = """a about also am an and any are as at be been being but by can could did do does for from had has have
+    he her his i if in into is it its me my of on or s she so than that the their them there these they this those
+    to was we were will with would you your 的 了 是 在 和 与 及 被 把 之 其 所 而 并 或 也 都 就 于 这 那 个 有 为 着"""
+FUNCTION_TOKENS = frozenset(tokens_of(key_of(_FUNCTION_WORDS)))
+# Fewer tokens than this, with no question mark, are words to find even if they include 如何 or "who".
+_SHORTEST_QUESTION = 7
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    phrases: tuple[str, ...]
+    sequence: tuple[str, ...]  # Tokens in order, with a bar at punctuation and where a question word stood.
+    tokens: tuple[str, ...]  # Each once, without bars.
+    pairs: tuple[tuple[str, str], ...]  # Tokens that stand side by side.
+    gap: int | None  # Where in `sequence` the question word stood.
+
+    @cached_property
+    def characters_as_typed(self) -> set[str]:
+        return {character for character in self.text if character >= "\u3400" and character.isalpha()}
+
+    @cached_property
+    def in_chinese(self) -> bool:
+        words = sum(map(is_word, self.tokens))
+        return len(self.tokens) - words > words
+
+
+def checked(text: str) -> str:
+    if len(text) > MAX_QUERY_CHARACTERS:
+        raise InvalidInput(
+            f"The query has {len(text):,} characters, and the limit is {MAX_QUERY_CHARACTERS:,}. Shorten it.",
+            f"查询有 {len(text):,} 个字符，上限是 {MAX_QUERY_CHARACTERS:,}。请缩短。",
+        )
+    if not text.strip():
+        raise InvalidInput("The query is empty. Type some words or a question.", "查询是空的。请输入词语或问题。")
+    if text.encode(errors="ignore").decode() != text:
+        raise InvalidInput(
+            "The query is not valid Unicode. Set your terminal to UTF-8.",
+            "查询不是有效的 Unicode。请把终端设为 UTF-8。",
+        )
+    return text.strip()
+
+
+def parse_query(text: str, *, is_question: bool = False) -> Query:
+    text = checked(text)
+    folded = fold(text)
+    sequence, gap = _sequence(folded), None
+    is_question = is_question or "?" in _QUOTED.sub("", folded)
+    # People put quotation marks round names in a question, and seldom copy those exactly.
+    phrases = () if is_question else tuple(phrase for phrase in _QUOTED.findall(text) if key_of(phrase).strip(BAR))
+    if is_question or len(sequence) >= _SHORTEST_QUESTION:
+        parts = [_sequence(part) for part in _ASKING.split(folded)]
+        if len(parts) > 1 and any(token != BAR for part in parts for token in part):
+            sequence, gap = [token for part in parts for token in (*part, BAR)], len(parts[0])
+    tokens = tuple(dict.fromkeys(token for token in sequence if token != BAR))
+    pairs = tuple(dict.fromkeys(pair for pair in pairwise(sequence) if BAR not in pair))
+    return Query(text, phrases, tuple(sequence), tokens, pairs, gap)
+
+
+def _sequence(folded: str) -> list[str]:
+    # A space that someone types between Han characters separates two words.
+    return tokens_of(key_of(re.sub(r"(?<=[^\0-\u3006])\s+(?=[^\0-\u3006])", BAR, folded)))

@@ -1,0 +1,162 @@
+"""Roots, files and sources: what the library holds and where it came from."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Sequence
+from typing import Literal
+
+from youju.store.database import Database, marks
+from youju.store.records import FileState, NewSource, Root, Scope, Source, SourceText
+
+Change = Literal["added", "changed", "unchanged"]
+
+_SOURCES = "FROM sources s JOIN files f ON f.id = s.file_id"
+_SOURCE_FIELDS = "s.label, s.title, f.collection, f.path, s.characters, s.metadata"
+
+
+def scope_clause(scope: Scope) -> tuple[str, list[str]]:
+    """A condition on `files f`."""
+    clauses, parameters = ["1 = 1"], []
+    if scope.collections:
+        clauses.append(f"f.collection IN ({marks(scope.collections)})")
+        parameters += scope.collections
+    if scope.within:
+        folder = scope.within.rstrip(os.sep)
+        clauses.append("(f.path = ? OR (f.path > ? AND f.path < ?))")
+        parameters += [scope.within, folder + os.sep, folder + chr(ord(os.sep) + 1)]
+    return " AND ".join(clauses), parameters
+
+
+class Catalogue:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def roots(self) -> list[Root]:
+        return [Root(*row) for row in self._db.rows("SELECT collection, path, label FROM roots ORDER BY path")]
+
+    def put_roots(self, roots: Sequence[Root]) -> None:
+        with self._db.writing():
+            self._db.run_many("INSERT INTO roots VALUES (?, ?, ?) ON CONFLICT DO NOTHING", roots)
+
+    def collections(self) -> list[str]:
+        return [name for (name,) in self._db.rows("SELECT DISTINCT collection FROM roots ORDER BY collection")]
+
+    def files(self, scope: Scope) -> list[FileState]:
+        condition, parameters = scope_clause(scope)
+        sql = f"SELECT collection, path, label, stamp, problems FROM files f WHERE {condition}"
+        return [FileState(*row) for row in self._db.rows(sql, parameters)]
+
+    def row_digests(self, file: FileState) -> dict[str, str]:
+        sql = f"SELECT s.row_id, s.digest {_SOURCES} WHERE f.collection = ? AND f.path = ?"
+        return dict(self._db.rows(sql, file[:2]))
+
+    def count(self, scope: Scope) -> int:
+        condition, parameters = scope_clause(scope)
+        count: int = self._db.value(f"SELECT count(*) {_SOURCES} WHERE {condition}", parameters)
+        return count
+
+    def sources(self, scope: Scope) -> list[Source]:
+        condition, parameters = scope_clause(scope)
+        sql = f"SELECT {_SOURCE_FIELDS} {_SOURCES} WHERE {condition} ORDER BY f.collection, f.label, s.id"
+        return [Source(*row[:5], json.loads(row[5] or "{}")) for row in self._db.rows(sql, parameters)]  # type: ignore[call-arg]
+
+    def named(self, label: str, scope: Scope) -> list[tuple[int, str, str]]:
+        """Id, collection and path of the sources with this label, or else of those whose label ends with it."""
+        condition, parameters = scope_clause(scope)
+        sql = f"SELECT s.id, f.collection, f.path {_SOURCES} WHERE {condition} AND "
+        return self._db.rows(sql + "s.label = ?", [*parameters, label]) or self._db.rows(
+            sql + "s.row_id = '' AND substr(s.label, length(s.label) - ?) = ?", [*parameters, len(label), f"/{label}"]
+        )
+
+    def located(self, scope: Scope) -> list[tuple[int, str, str]]:
+        condition, parameters = scope_clause(scope)
+        return self._db.rows(f"SELECT s.id, f.collection, f.path {_SOURCES} WHERE {condition}", parameters)
+
+    def whole(self, source_id: int) -> SourceText:
+        with self._db.reading():
+            sql = f"SELECT {_SOURCE_FIELDS}, s.first_passage, s.last_passage {_SOURCES} WHERE s.id = ?"
+            label, title, collection, path, characters, metadata, *ends = self._db.rows(sql, [source_id])[0]
+            texts = self._db.rows("SELECT text FROM passages WHERE id BETWEEN ? AND ? ORDER BY id", ends)
+        text = "".join(text for (text,) in texts)
+        return SourceText(label, title, collection, path, characters, json.loads(metadata or "{}"), text)
+
+    def write(self, batch: Sequence[tuple[FileState, Sequence[NewSource]]]) -> Counter[Change]:
+        """Store files with the sources read from them, in one transaction. An edit gets new ids."""
+        changes: Counter[Change] = Counter()
+        sources, passages = [], []
+        with self._db.writing():
+            last = dict(self._db.rows("SELECT name, last FROM counters WHERE name <> 'removals'"))
+            for file, read in batch:
+                file_id = self._put_file(file, last["files"] + 1)
+                is_new = file_id > last["files"]
+                last["files"] = max(file_id, last["files"])
+                for source in read:
+                    label = source.row_id or file.label
+                    change = "added" if is_new else self._make_room(file_id, label, source)
+                    changes[change] += 1
+                    if change == "unchanged":
+                        continue
+                    last["sources"] += 1
+                    first = last["passages"] + 1
+                    last["passages"] += len(source.passages)
+                    sources.append((last["sources"], file_id, label, *source[:-1], first, last["passages"]))
+                    passages += [(id_, last["sources"], *passage) for id_, passage in enumerate(source.passages, first)]
+            self._db.run_many(
+                """INSERT INTO sources (id, file_id, label, row_id, title, heading, metadata, pages, characters, digest,
+                first_passage, last_passage) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                sources,
+            )
+            self._db.run_many("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)", passages)
+            self._db.run_many("UPDATE counters SET last = ? WHERE name = ?", [(n, name) for name, n in last.items()])
+        return changes
+
+    def remove_rows(self, file: FileState, row_ids: Sequence[str]) -> int:
+        sql = f"SELECT s.id {_SOURCES} WHERE f.collection = ? AND f.path = ? AND s.row_id = ?"
+        with self._db.writing():
+            return self._delete([id_ for row_id in row_ids for (id_,) in self._db.rows(sql, [*file[:2], row_id])])
+
+    def remove_files(self, files: Sequence[FileState], roots: Sequence[Root]) -> int:
+        """Returns how many sources left with them."""
+        sql = f"SELECT s.id {_SOURCES} WHERE f.collection = ? AND f.path = ?"
+        with self._db.writing():
+            removed = self._delete([id_ for file in files for (id_,) in self._db.rows(sql, file[:2])])
+            self._db.run_many("DELETE FROM files WHERE collection = ? AND path = ?", [file[:2] for file in files])
+            self._db.run_many("DELETE FROM roots WHERE collection = ? AND path = ?", [root[:2] for root in roots])
+        return removed
+
+    def remove_source(self, source_id: int) -> int:
+        """Its file is marked unread, so that adding it again brings the source back."""
+        with self._db.writing():
+            sql = "UPDATE files SET stamp = '' WHERE id = (SELECT file_id FROM sources WHERE id = ?)"
+            self._db.rows(sql, [source_id])
+            return self._delete([source_id])
+
+    def _put_file(self, file: FileState, next_id: int) -> int:
+        file_id: int = self._db.value(
+            """INSERT INTO files VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (path, collection) DO UPDATE
+            SET label = excluded.label, stamp = excluded.stamp, problems = excluded.problems RETURNING id""",
+            [next_id, *file],
+        )
+        return file_id
+
+    def _make_room(self, file_id: int, label: str, source: NewSource) -> Change:
+        sql = "SELECT id, digest, label FROM sources WHERE file_id = ? AND row_id = ?"
+        for source_id, *stored in self._db.rows(sql, [file_id, source.row_id]):
+            if stored == [source.digest, label]:
+                return "unchanged"
+            self._delete([source_id])
+            return "changed"
+        return "added"
+
+    def _delete(self, source_ids: Sequence[int]) -> int:
+        deleted = 0
+        for source_id in source_ids:
+            for ends in self._db.rows(
+                "DELETE FROM sources WHERE id = ? RETURNING first_passage, last_passage", [source_id]
+            ):
+                self._db.rows("DELETE FROM passages WHERE id BETWEEN ? AND ?", ends)
+                removal = self._db.value("UPDATE counters SET last = last + 1 WHERE name = 'removals' RETURNING last")
+                self._db.rows("INSERT INTO removals VALUES (?, ?)", [removal, source_id])
+                deleted += 1
+        return deleted

@@ -1,0 +1,133 @@
+"""Connections and transactions on the SQLite file that holds the truth."""
+
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from youju.errors import LibraryUnavailable
+
+_PATIENCE_SECONDS = 60
+# SQLite's own back-off sleeps so long that a small write never finds the gap between two bulk batches.
+_POLL_SECONDS = 0.002
+_BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
+
+Row = tuple[Any, ...]
+
+
+class Database:
+    """One connection for each thread that uses it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._connections: dict[int, sqlite3.Connection] = {}
+
+    def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]:
+        try:
+            return self._patiently(self._connection(), sql, parameters).fetchall()
+        except sqlite3.DatabaseError as error:
+            raise self._explain(error) from error
+
+    def value(self, sql: str, parameters: Sequence[object] = ()) -> Any:
+        rows = self.rows(sql, parameters)
+        return rows[0][0] if rows else None
+
+    def run_many(self, sql: str, rows: Sequence[Sequence[object]]) -> None:
+        """Only inside `writing`, which explains its errors."""
+        self._connection().executemany(sql, rows)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """All that is written inside is kept, or none of it. An inner one joins the outer."""
+        yield from self._transaction("BEGIN IMMEDIATE")
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """All that is read inside comes from one moment."""
+        yield from self._transaction("BEGIN")
+
+    def verify(self) -> None:
+        if (finding := self.value("PRAGMA integrity_check(1)")) != "ok":
+            raise self._damaged(finding)
+
+    def close(self) -> None:
+        while self._connections:
+            self._connections.popitem()[1].close()
+
+    def _transaction(self, begin: str) -> Iterator[None]:
+        try:
+            connection = self._connection()
+            if connection.in_transaction:
+                yield
+                return
+            self._patiently(connection, begin)
+            with connection:
+                yield
+        except sqlite3.DatabaseError as error:
+            raise self._explain(error) from error
+
+    def _connection(self) -> sqlite3.Connection:
+        thread = threading.get_ident()
+        if thread not in self._connections:
+            connection = sqlite3.connect(self.path, timeout=0, isolation_level=None, check_same_thread=False)
+            # FULL, because the index must never be ahead of the rows after a power cut.
+            for pragma in ("page_size = 16384", "journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+                self._patiently(connection, f"PRAGMA {pragma}")
+            self._connections[thread] = connection
+        return self._connections[thread]
+
+    @staticmethod
+    def _patiently(connection: sqlite3.Connection, sql: str, parameters: Sequence[object] = ()) -> sqlite3.Cursor:
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while True:
+            try:
+                return connection.execute(sql, parameters)
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode & 0xFF not in _BUSY or time.monotonic() > deadline:
+                    raise
+            time.sleep(_POLL_SECONDS)
+
+    def _damaged(self, cause: object) -> LibraryUnavailable:
+        return LibraryUnavailable(
+            f"{self.path} is damaged ({cause}). Restore it from a backup, or add your folders to a new library.",
+            f"{self.path} 已损坏（{cause}）。请从备份恢复，或把资料重新加入一个新的文库。",
+        )
+
+    def _explain(self, error: sqlite3.DatabaseError) -> Exception:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        folder = self.path.parent
+        if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+            return cannot_write(folder, error)
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            return self._damaged(error)
+        if code in _BUSY:
+            return LibraryUnavailable(
+                f"Another process has kept the library at {folder} locked. Let it finish, then try again.",
+                f"另一个进程一直占用着文库 {folder}。请等它结束后再试。",
+            )
+        if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):
+            return cannot_open(folder, error)
+        return error
+
+
+def cannot_write(folder: Path, cause: BaseException) -> LibraryUnavailable:
+    return LibraryUnavailable(
+        f"Cannot write to the library at {folder} ({cause}). Free some disk space and run the command again; "
+        "what was stored is safe.",
+        f"无法写入文库 {folder}（{cause}）。请腾出磁盘空间后重新运行；已存入的内容不受影响。",
+    )
+
+
+def cannot_open(folder: Path, cause: object) -> LibraryUnavailable:
+    return LibraryUnavailable(
+        f"Cannot use {folder} as a library ({cause}). Name a folder that you may write to with --library.",
+        f"无法把 {folder} 用作文库（{cause}）。请用 --library 指定一个可写入的文件夹。",
+    )
+
+
+def marks(values: Sequence[object]) -> str:
+    """Placeholders for an IN list."""
+    return ",".join("?" * len(values))

@@ -1,0 +1,70 @@
+"""Reading passages, and the record of changes that the index follows."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from youju.store.catalogue import scope_clause
+from youju.store.database import Database, marks
+from youju.store.records import Passage, Scope
+
+_SELECT = """SELECT p.id, p.source_id, p.start, p.line, p.ahead, p.text, s.label, s.title, s.heading, s.pages,
+    f.collection, f.path
+    FROM passages p CROSS JOIN sources s CROSS JOIN files f WHERE s.id = p.source_id AND f.id = s.file_id"""
+_IDS_AT_ONCE = 500
+
+
+class Watermark(NamedTuple):
+    """The last passage and the last removal, of the rows or of what the index has seen."""
+
+    passage: int = 0
+    removal: int = 0
+
+
+class Passages:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def get(self, ids: Sequence[int]) -> list[Passage]:
+        """In the order asked for, without those that have been removed."""
+        found = {}
+        for at in range(0, len(ids), _IDS_AT_ONCE):
+            some = ids[at : at + _IDS_AT_ONCE]
+            found |= {row[0]: Passage(*row) for row in self._db.rows(f"{_SELECT} AND p.id IN ({marks(some)})", some)}
+        return [found[id_] for id_ in ids if id_ in found]
+
+    def widened(self, passage: Passage, *, before: int = 0, after: int = 0) -> Passage:
+        """The passage with enough of its neighbours to add that many characters, where the source has them."""
+        for step, wanted in ((-1, before), (1, after)):
+            at = passage.id
+            while wanted > 0 and (near := self.get([at := at + step])) and near[0].source_id == passage.source_id:
+                wanted -= len(near[0].text)
+                first, second = (near[0], passage) if step < 0 else (passage, near[0])
+                passage = first._replace(id=passage.id, text=first.text + second.text, ahead=second.ahead)
+        return passage
+
+    def between(self, after: int, through: int) -> list[Passage]:
+        sql = f"{_SELECT} AND p.id > ? AND p.id <= ? ORDER BY p.id"
+        return [Passage(*row) for row in self._db.rows(sql, [after, through])]
+
+    def newest(self, after: int, scope: Scope, limit: int) -> list[Passage]:
+        condition, parameters = scope_clause(scope)
+        sql = f"{_SELECT} AND p.id > ? AND {condition} ORDER BY p.id DESC LIMIT ?"
+        return [Passage(*row) for row in self._db.rows(sql, [after, *parameters, limit])]
+
+    def removed_sources(self, after: int, through: int) -> list[int]:
+        sql = "SELECT source_id FROM removals WHERE id > ? AND id <= ?"
+        return [id_ for (id_,) in self._db.rows(sql, [after, through])]
+
+    def watermark(self) -> Watermark:
+        last = dict(self._db.rows("SELECT name, last FROM counters"))
+        return Watermark(last["passages"], last["removals"])
+
+    def count(self) -> int:
+        count: int = self._db.value("SELECT coalesce(sum(last_passage - first_passage + 1), 0) FROM sources")
+        return count
+
+    def incomplete_sources(self) -> list[str]:
+        """Labels of the sources that have lost a passage."""
+        sql = """SELECT label FROM sources s WHERE last_passage - first_passage + 1 <>
+            (SELECT count(*) FROM passages WHERE id BETWEEN first_passage AND last_passage AND source_id = s.id)"""
+        return [label for (label,) in self._db.rows(sql)]

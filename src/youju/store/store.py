@@ -1,0 +1,105 @@
+"""A library's folder: the rows, and the index beside them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from youju.language import say
+from youju.store.catalogue import Catalogue
+from youju.store.database import Database, cannot_open
+from youju.store.index import LAYOUT, Index, Snapshot
+from youju.store.migrations import migrate
+from youju.store.passages import Passages, Watermark
+from youju.store.records import TAIL_PASSAGES, Passage, Scope
+
+if TYPE_CHECKING:
+    from youju.store.indexer import Indexer
+
+_PASSAGES_AT_ONCE = 500
+
+
+@dataclass(frozen=True)
+class Health:
+    path: str
+    sources: int
+    passages: int
+    index_rebuilt: bool
+    problems: tuple[str, ...]
+
+
+class View:
+    """The passages that one query may see."""
+
+    def __init__(self, passages: Passages, snapshot: Snapshot, scope: Scope, unseen: int) -> None:
+        self.passages = passages
+        self.scope = scope
+        self.han_passages = snapshot.han_passages
+        self.word_passages = snapshot.word_passages
+        self.size = snapshot.size
+        # Passages that another process has stored and is still indexing.
+        self.pending = max(0, unseen - TAIL_PASSAGES)
+        self._snapshot = snapshot
+        self._tail = passages.newest(snapshot.watermark.passage, scope, TAIL_PASSAGES) if unseen else []
+
+    def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
+        """How many passages hold each term."""
+        return self._snapshot.frequencies(terms)
+
+    def best(self, any_of: Sequence[str], limit: int, *, all_of: Sequence[str] = ()) -> list[Passage]:
+        """Candidates for the terms, likeliest first. The caller checks each against the text."""
+        return self.passages.get(self._snapshot.best(any_of, all_of, self.scope, limit)) + self._tail
+
+    def each(self, all_of: Sequence[str], any_of: Sequence[str] = ()) -> Iterator[Passage]:
+        """Every candidate that has all the terms, likeliest first."""
+        yield from self._tail
+        ids = self._snapshot.best(any_of, all_of, self.scope, self.size)
+        at, step = 0, 32
+        while at < len(ids):
+            yield from self.passages.get(ids[at : at + step])
+            at, step = at + step, min(2 * step, _PASSAGES_AT_ONCE)
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise cannot_open(folder, error.strerror) from error
+        self.folder = folder
+        self._db = Database(folder / "library.sqlite")
+        migrate(self._db)
+        self.catalogue = Catalogue(self._db)
+        self.passages = Passages(self._db)
+        self._index = Index(folder / "youju-index" / f"{LAYOUT}-{self._db.value('SELECT identity FROM library')}")
+
+    def view(self, scope: Scope) -> View:
+        """Brings the index up to date first if it is missing or far behind, and nobody else is doing so."""
+        if not self._index.exists() or self._is_stale(self._index.snapshot().watermark):
+            with self.indexing(wait=False):
+                pass
+        snapshot = self._index.snapshot()
+        return View(self.passages, snapshot, scope, self.passages.watermark().passage - snapshot.watermark.passage)
+
+    def indexing(self, *, wait: bool = True) -> "Indexer":
+        from youju.store.indexer import Indexer
+
+        return Indexer(self.folder, self._index, self.passages, wait=wait)
+
+    def check(self) -> Health:
+        self._db.verify()
+        problems = [
+            say(f"{label} has lost text. Remove it and add it again.", f"{label} 的文本不完整。请移除后重新加入。")
+            for label in self.passages.incomplete_sources()
+        ]
+        with self.indexing() as indexer:
+            rebuilt = indexer.rebuild_unless_intact()
+        return Health(str(self.folder), self.catalogue.count(Scope()), self.passages.count(), rebuilt, tuple(problems))
+
+    def close(self) -> None:
+        self._index.close()
+        self._db.close()
+
+    def _is_stale(self, seen: Watermark) -> bool:
+        target = self.passages.watermark()
+        return seen.removal != target.removal or not 0 <= target.passage - seen.passage <= TAIL_PASSAGES
