@@ -15,6 +15,18 @@ __all__ = ["ROW_SUFFIXES", "SUFFIXES", "Document", "read_file", "read_rows", "su
 _MODULES = {
     ".txt": "plain",
     ".text": "plain",
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".html": "html",
+    ".htm": "html",
+    ".xhtml": "html",
+    ".pdf": "pdf",
+    ".docx": "word",
+    ".epub": "epub",
+    ".pptx": "slides",
+    ".csv": "tables",
+    ".tsv": "tables",
+    ".xlsx": "tables",
 }
 ROW_SUFFIXES = frozenset({".jsonl", ".ndjson", ".jsonl.gz"})
 SUFFIXES = ROW_SUFFIXES.union(_MODULES)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from youju import settings
-from youju.errors import UnreadableFile
+from youju.errors import EmptyFile, UnreadableFile
 from youju.ingest.readers import problems
 from youju.ingest.readers.document import Document
 from youju.ingest.readers.metadata import metadata_of, scalar
@@ -34,7 +34,7 @@ def read(path: str) -> Iterator[Document | UnreadableFile]:
                     f"id {row.row_id!r} 已在第 {first} 行用过。请为每行指定不同的 id。",
                 )
         except UnreadableFile as problem:
-            fault = UnreadableFile(f"Line {number}: {problem.english}", f"第 {number} 行：{problem.chinese}")
+            fault = type(problem)(f"Line {number}: {problem.english}", f"第 {number} 行：{problem.chinese}")
             if seen:
                 yield fault
             else:
@@ -44,7 +44,8 @@ def read(path: str) -> Iterator[Document | UnreadableFile]:
         waiting.clear()
         yield row
     if not seen:
-        raise _no_rows(waiting[0]) if waiting else problems.empty()
+        faults = [fault for fault in waiting if not isinstance(fault, EmptyFile)]
+        raise _no_rows(faults[0]) if faults else problems.empty()
 
 
 def _no_rows(first: UnreadableFile) -> UnreadableFile:
@@ -75,9 +76,13 @@ def _check_unpacked_size(path: str) -> None:
 def _row(line: str, number: int) -> Document:
     fields = _fields(line)
     text, row_id = fields.get("text"), fields.get("id")
-    if not isinstance(text, str) or not text or text.isspace():
+    if not isinstance(text, str):
         raise UnreadableFile(
             'The row has no text. Put it in a string named "text".', '该行没有文字。请把文字写在字符串字段 "text" 中。'
+        )
+    if not text or text.isspace():
+        raise EmptyFile(
+            "The row's text is empty. Fill it in or remove the row.", "该行的文字是空的。请补上或删除该行。"
         )
     if isinstance(row_id, bool | list | dict):
         raise UnreadableFile("The id is not a string or a number. Make it one.", "id 不是字符串或数字。请改正。")

@@ -1,0 +1,50 @@
+"""How the text of a structured format is laid out: blocks, table rows and pages."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from youju.text.fold import HAN
+
+# Characters that are written with no space between them: Han, kana and full-width punctuation.
+UNSPACED = f"{HAN}\u3001-\u303f\uff01-\uff60"
+_WRAP_IN_CHINESE = re.compile(f"(?<=[{UNSPACED}])[ \t]*+\n[ \t\n]*+(?=[{UNSPACED}])")
+_MOST_BLOCKS_IN_A_CELL = 3
+
+
+def unwrapped(text: str) -> str:
+    """Drop the line breaks between Chinese characters, where a space would split a word."""
+    return _WRAP_IN_CHINESE.sub("", text) if "\n" in text else text
+
+
+def one_line(text: str) -> str:
+    return " ".join(unwrapped(text).split())
+
+
+def joined(blocks: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, map(str.strip, blocks)))
+
+
+def row_line(cells: Iterable[str]) -> str:
+    """The filled cells between bars, or "" when there are none."""
+    filled = " | ".join(filter(None, map(one_line, cells)))
+    return f"| {filled} |" if filled else ""
+
+
+def row_blocks(cells: Sequence[Sequence[str]]) -> list[str]:
+    """A row as one line, unless its table only lays out a page: then the blocks in its cells."""
+    blocks = [[block for block in cell if block.strip()] for cell in cells]
+    if any(len(cell) > _MOST_BLOCKS_IN_A_CELL or any(block.startswith("| ") for block in cell) for cell in blocks):
+        return [block for cell in blocks for block in cell]
+    return [row_line(" ".join(cell) for cell in blocks)]
+
+
+def paged(pages: Iterable[str], *, between: str) -> tuple[str, tuple[int, ...]]:
+    """The pages as one text, and where each begins. An empty page begins where the next one does."""
+    parts, starts, length = [], [], 0
+    for page in pages:
+        starts.append(length)
+        if page:
+            parts.append(page)
+            length += len(page) + len(between)
+    text = between.join(parts)
+    return text, tuple(min(start, len(text)) for start in starts)
