@@ -21,13 +21,13 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from youju import Library
-from youju.answer.ask import ENOUGH_CONFIDENCE
+from youju.answer.ask import CANDIDATES_FOR_A_QUESTION, ENOUGH_CONFIDENCE
 from youju.answer.question import Question
 from youju.answer.selection import SentenceFeatures, candidates
 from youju.answer.verdict import VerdictFeatures, verdict_features
 from youju.search.matching import Match, Terms
 from youju.search.query import parse_query
-from youju.search.ranking import CANDIDATES, PassageFeatures, passage_features, rank, rescore
+from youju.search.ranking import PassageFeatures, passage_features, rank, rescore
 from youju.search.weights import MODELS, WEIGHTS_FILE, Model
 from youju.store.records import Scope
 from youju.store.store import Store
@@ -35,11 +35,12 @@ from youju.store.store import Store
 SMALL_LIBRARY_TITLES = 12
 PENALTY = 3e-4
 FOLDS = 4
+PASSAGES_KEPT = 12
 
 
 @dataclass
 class Case:
-    group: str  # The set and its setting. Each group weighs the same in a fit.
+    group: str  # The set and its setting.
     fold: int
     question: Question
     matches: list[Match]
@@ -70,7 +71,8 @@ def cases_in(group: str, docs: list[dict], questions: list[dict], background: li
             terms = Terms(parse_query(row["question"], is_question=True), view)
             # Questions about one article stay in one fold, so that held-out figures are on unseen articles.
             fold = zlib.crc32(titles.get(row["doc"], row["question"]).encode()) % FOLDS
-            yield Case(group, fold, Question(terms), rank(terms, view, CANDIDATES), row["doc"], row["answers"])
+            matches = rank(terms, view, CANDIDATES_FOR_A_QUESTION)[:PASSAGES_KEPT]
+            yield Case(group, fold, Question(terms), matches, row["doc"], row["answers"])
 
 
 def all_cases(sets: list[Path], background: Path | None) -> Iterator[Case]:
@@ -96,7 +98,7 @@ def fit(examples: list[Example], names: tuple[str, ...], hinges: int, *, choose_
     right = np.array([flag for example in examples for flag in example.right])
     sizes = np.array([len(example.rows) for example in examples])
     starts = np.cumsum(sizes) - sizes
-    # Right and wrong weigh the same too, so that the verdict does not learn how often a set has no answer.
+    # Square-root weights keep a large set, or a set's share of unanswerable questions, from ruling the fit.
     kinds = [(example.case.group, choose_one or example.right[0]) for example in examples]
     counts = defaultdict(int)
     for kind in kinds:
@@ -153,7 +155,7 @@ def sentence_example(case: Case) -> Example:
 
 def verdict_example(case: Case) -> Example:
     best = candidates(case.question, case.matches)[:1]
-    rows = [verdict_features(case.question, one, case.matches) for one in best]
+    rows = [verdict_features(case.question, one) for one in best]
     return Example(case, rows, [one.match.passage.source == case.doc for one in best])
 
 

@@ -87,7 +87,7 @@ class Library:
         """Remove sources, or all that came from a file or folder, and say how many left. Files are not touched."""
         from youju.ingest.lookup import remove
 
-        return remove(self._store, list(map(os.fspath, names)), scope_of(self._store, collection))
+        return remove(self._store, [os.fspath(name) for name in names], scope_of(self._store, collection))
 
     def search(
         self, query: str, limit: int = 10, *, collection: Collections = None, within: PathLike | None = None

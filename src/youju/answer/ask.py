@@ -9,11 +9,13 @@ from youju.language import current_language, say, speaking
 from youju.search.hits import hits_of
 from youju.search.matching import Terms
 from youju.search.query import Query, parse_query
-from youju.search.ranking import CANDIDATES, rank
+from youju.search.ranking import rank
 from youju.store.store import View
 from youju.text.terms import BAR
 
-ENOUGH_CONFIDENCE = 0.5
+ENOUGH_CONFIDENCE = 0.55
+# More than a search reads: where many passages mention the subject, few of them state the answer.
+CANDIDATES_FOR_A_QUESTION = 36
 _MOST_SENTENCES = 3
 # Scores are log odds: a sentence this far below the best is fifty times less likely to be the answer.
 _WORTH_SHOWING = 3.9
@@ -28,9 +30,9 @@ def ask(text: str, view: View) -> Answer:
 
 def _answer(query: Query, view: View) -> Answer:
     question = Question(Terms(query, view))
-    matches = rank(question.terms, view, CANDIDATES)
+    matches = rank(question.terms, view, CANDIDATES_FOR_A_QUESTION)
     found = candidates(question, matches)
-    chance = confidence(question, found[0], matches) if found and question.words else 0.0
+    chance = confidence(question, found[0]) if found and question.words else 0.0
     nearest = found[0].match.heading_key + BAR + found[0].match.key if found else ""
     missing = tuple(word.text for word in question.words if held_share(word.key, nearest) < 1)
     answered = chance >= ENOUGH_CONFIDENCE

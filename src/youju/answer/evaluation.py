@@ -41,7 +41,9 @@ class Evaluation:
 def evaluate(path: str, store: Store, scope: Scope) -> Evaluation:
     questions = read_golden(path)
     view = store.view(scope)
-    first, right, wrong, refused, misses = [], [], [], [], []
+    right: list[bool] = []
+    refused: list[bool] = []
+    first, wrong, misses = [], [], []
     for golden in questions:
         outcome, cited = _judge(golden, view)
         if outcome != "right":

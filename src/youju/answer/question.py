@@ -1,6 +1,7 @@
 """What a question asks for: the kind of answer, the words that matter, and the words round the gap."""
 
 import re
+from itertools import pairwise
 from typing import Literal
 
 from youju.language import Language
@@ -10,7 +11,7 @@ from youju.text.fold import HAN, fold
 from youju.text.terms import BAR, is_word, key_of, tokens_of
 from youju.text.words import Word, words
 
-Kind = Literal["time", "amount", "person", "place", "reason", "name", "other"]
+Kind = Literal["time", "amount", "person", "place", "reason", "name", "definition", "other"]
 
 _NUMBER = r"(?:\d|[〇零一二两三四五六七八九十百千万亿])"
 _COUNTING = (
@@ -23,7 +24,8 @@ _KINDS: tuple[tuple[Kind, str, str], ...] = (
         "time",
         r"什么时[候间期]|何时|[哪何几]一?个?(?:年|月|天|日|世纪|朝|时)|多少年(?!的|历史)|\bwhen\b"
         r"|\b(?:what|which) (?:\w+ )?(?:year|date|day|century|month|decade|time|period|era)",
-        rf"{_NUMBER}\s*(?:年|月|日|世纪)|元年|[朝代]|时期|年间|\b(?:1\d|20)\d\ds?\b|\b(?:{_MONTHS}|century|BCE?|AD|CE)\b",
+        rf"{_NUMBER}\s*(?:年|月|日|世纪)|元年|[朝代]|时期|年间"
+        rf"|\b(?:1\d|20)\d\ds?\b|\b(?:{_MONTHS}|century|BCE?|AD|CE)\b",
     ),
     (
         "amount",
@@ -39,7 +41,8 @@ _KINDS: tuple[tuple[Kind, str, str], ...] = (
     ("person", r"谁|何人|哪一?[位名]|什么人|\bwho(?:m|se)?\b", r"[·‧．由]|(?<=\w )[A-Z][a-z]+"),
     (
         "place",
-        r"哪[里儿]|何[处地]|什么地[方区]|哪一?[个些座]?(?:国|城|地|省|市)|在哪|\bwhere\b|\b(?:what|which) (?:country|city)",
+        r"哪[里儿]|何[处地]|什么地[方区]|哪一?[个些座]?(?:国|城|地|省|市)|在哪|\bwhere\b"
+        r"|\b(?:what|which) (?:country|city)",
         r"[省市县州国区洲岛山江河湖海镇村寺]|位于|\b(?:in|at|from|near) (?:the )?[A-Z]",
     ),
     (
@@ -49,6 +52,16 @@ _KINDS: tuple[tuple[Kind, str, str], ...] = (
     ),
 )
 _ASKS = [(kind, re.compile(asks), re.compile(shows)) for kind, asks, shows in _KINDS]
+_ASKS_DEFINITION = re.compile(
+    r"(?:(?:什么是|什么叫做?|何谓|谁是)([^的]{1,12}?)|([^的]{1,12}?)(?:是什么(?:意思)?|的(?:意思|定义|含义)是什么|是谁)"
+    r"|(?:what|who) (?:is|are|was|were) (?:an? |the )?([\w-]+(?: [\w-]+)?))\W*"
+)
+_SHOWS_DEFINITION = (
+    r"(?:^|[\W谓]|\ban? |\bthe ){0}[》」”\]*]*\s*(?:\([^)]*\))?[,:—\s]*"
+    r"(?:[就乃即]?是|者|即|系?指|谓|为(?!何)|意[为即思]|又[称名]"
+    r"|(?:is|are|was|were) (?:an?|the|one)\b|refers|means)"
+    r"|(?:[称名谓叫]之?[为做作曰]|是名|called |known as )\W?{0}"
+)
 _FRAMING = FUNCTION_TOKENS.union(tokens_of(key_of("what which who when where why how 谁 什 哪 吗 何 几")))
 _NEAR_GAP_TOKENS = 4
 
@@ -72,6 +85,9 @@ class Question:
             if asks.search(folded):
                 self.kind, self._shows = kind, shows
                 break
+        if asked := _ASKS_DEFINITION.fullmatch(folded):
+            subject = re.escape(next(filter(None, asked.groups())).strip('《》“”"「」 '))
+            self.kind, self._shows = "definition", re.compile(_SHOWS_DEFINITION.format(subject), re.IGNORECASE)
         self._folded = folded
         self.words = self._content_words()
         self.weights = {word.key: self._weight(word) for word in self.words}
@@ -84,7 +100,7 @@ class Question:
         """How many things of the kind asked for the sentence has, that the question does not have already."""
         if not self._shows:
             return 0
-        text = sentence if sentence.isascii() or not self.terms.query.in_chinese else fold(sentence)
+        text = sentence if not self.terms.query.in_chinese and self.kind != "definition" else fold(sentence)
         return sum(fold(found) not in self._folded for found in self._shows.findall(text))
 
     def _content_words(self) -> list[Word]:
@@ -97,11 +113,15 @@ class Question:
                 key = key[1:] if key[0] not in remaining or key[:2] not in remaining else key[:-1]
             if key and key in remaining and key not in FUNCTION_TOKENS:
                 found[key] = word._replace(key=key, text=word.text if key == word.key else key)
+        # A rewording of the question adds words of its own.
+        for key in self.terms.paraphrases:
+            if not any(key in other or other in key for other in found):
+                found[key] = Word(key, key, 0, False, False, "")
         return list(found.values())
 
     def _weight(self, word: Word) -> float:
         tokens = tokens_of(word.key)
-        parts = [first + second for first, second in zip(tokens, tokens[1:], strict=False)] or tokens
+        parts = [first + second for first, second in pairwise(tokens)] or tokens
         return max(self.terms.rarity.get(part, 0.0) for part in parts)
 
 

@@ -10,10 +10,11 @@ from youju.search.matching import Match
 from youju.search.weights import MODELS
 from youju.text.terms import BAR
 
-_PASSAGES_READ = 4
+_PASSAGES_READ = 8
 # A passage this far below the best has less than one chance in a thousand.
 _HOPELESS_GAP = 7.0
 _SENTENCES_PER_PASSAGE = 8
+_LONGEST_BARE_HEADING_BYTES = 24
 
 
 class SentenceFeatures(NamedTuple):
@@ -39,6 +40,8 @@ class SentenceFeatures(NamedTuple):
     has_kind: float
     lacks_kind: float
     lacks_number: float
+    defines: float
+    asks: float
     log_length: float
     is_first: float
     refers_back: float
@@ -83,6 +86,12 @@ def candidates(question: Question, matches: list[Match]) -> list[Candidate]:
     return sorted(found, key=lambda candidate: -candidate.score)
 
 
+def _is_heading(sentence: str, following: str) -> bool:
+    """A heading names a subject and states nothing about it."""
+    is_bare_line = following == "\n" and len(sentence.encode()) <= _LONGEST_BARE_HEADING_BYTES and sentence.isalpha()
+    return is_bare_line or sentence.startswith(("# ", "## ", "### ", "#### "))
+
+
 def _sentence_features(question: Question, match: Match, gap: float) -> dict[int, SentenceFeatures]:
     terms, held, titled = match.terms, [set(), *match.in_sentence, set()], match.in_heading
     covers = [0.0, *match.sentence_covers, 0.0]
@@ -99,9 +108,9 @@ def _sentence_features(question: Question, match: Match, gap: float) -> dict[int
     for number in promising[:_SENTENCES_PER_PASSAGE]:
         start, end = match.sentences[number]
         key, (before, own, after) = match.keys[number], held[number : number + 3]
-        if not key.strip(BAR):
-            continue
         sentence = match.passage.text[start:end]
+        if not key.strip(BAR) or _is_heading(sentence, match.passage.text[end : end + 1]):
+            continue
         in_words = {word: weight / all_words for word, weight in question.weights.items() if word in key}
         shown = question.answers_shown(sentence)
         size = len(sentence.encode())
@@ -124,6 +133,8 @@ def _sentence_features(question: Question, match: Match, gap: float) -> dict[int
             bool(shown),
             not shown and question.kind != "other",
             not shown and question.kind in ("time", "amount"),
+            bool(shown) and question.kind == "definition",
+            any(mark in sentence[-3:] for mark in "?？"),
             log(size / 150),
             number == 0 and match.passage.start == 0,
             key.startswith(_REFERS_BACK),

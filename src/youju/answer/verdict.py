@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from youju.answer.question import Question, held_share
 from youju.answer.selection import Candidate
-from youju.search.matching import Match
 from youju.search.ranking import passage_features
 from youju.search.weights import MODELS
 from youju.text.terms import BAR
 
 
 class VerdictFeatures(NamedTuple):
+    """None compares one passage with another: a collection that says a thing twice must not be trusted less."""
+
     sentence_score: float
     passage_score: float
     tokens_in_passage: float
@@ -38,13 +39,15 @@ class VerdictFeatures(NamedTuple):
     has_kind: float
     lacks_kind: float
     lacks_number: float
+    defines: float
     log_words: float
     in_chinese: float
-    lead: float
-    lead5: float
+    names_not_nearby: float
+    pairs_nearby: float
+    distinctive_terms: float
 
 
-def verdict_features(question: Question, best: Candidate, matches: list[Match]) -> VerdictFeatures:
+def verdict_features(question: Question, best: Candidate) -> VerdictFeatures:
     match, terms, weights = best.match, question.terms, question.weights
     passage = passage_features(match)
     whole = match.heading_key + BAR + match.key
@@ -62,7 +65,6 @@ def verdict_features(question: Question, best: Candidate, matches: list[Match]) 
         absent = token != BAR and token not in paired and (token[0] != " " or token not in whole)
         stretch = stretch + terms.rarity[token] if absent else 0.0
         longest_stretch = max(longest_stretch, stretch)
-    others = [other.score for other in matches if other.passage.source_id != match.passage.source_id]
     return VerdictFeatures(
         best.score / 5,
         MODELS["passage"](passage) / 10,
@@ -89,13 +91,15 @@ def verdict_features(question: Question, best: Candidate, matches: list[Match]) 
         best.features.has_kind,
         best.features.lacks_kind,
         best.features.lacks_number,
+        best.features.defines,
         log(1 + len(weights)),
         terms.query.in_chinese,
-        min(match.score - others[0], 8) / 4 if others else 2,
-        min(match.score - others[4], 12) / 4 if others[4:] else 3,
+        min(2.0, sum(weights[word.key] for word in question.words if word.is_name and word.key not in nearby)),
+        terms.covers(term for term in terms.shares if term in nearby)[1],
+        best.features.distinctive_terms,
     )
 
 
-def confidence(question: Question, best: Candidate, matches: list[Match]) -> float:
+def confidence(question: Question, best: Candidate) -> float:
     """The estimated chance that the sentence's passage answers the question."""
-    return 1 / (1 + exp(-max(-30.0, MODELS["verdict"](verdict_features(question, best, matches)))))
+    return 1 / (1 + exp(-max(-30.0, MODELS["verdict"](verdict_features(question, best)))))

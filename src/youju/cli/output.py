@@ -63,7 +63,7 @@ def emphasised(text: str) -> str:
 def progress_bar() -> Iterator["Progress"]:
     """Appears on a terminal once there is something to read, and ends when all is read."""
     with ExitStack() as stack:
-        bars = []
+        bars: list[Any] = []
 
         def advance(done: int, total: int) -> None:
             if not bars:

@@ -12,7 +12,7 @@ from youju.paths import printable
 
 _NOT_DOCUMENTS = frozenset(
     """.png .jpg .jpeg .gif .webp .svg .bmp .ico .heic .tif .tiff .mp3 .m4a .wav .flac .mp4 .mov .mkv .avi
-    .css .js .woff .woff2 .ttf .otf .canvas .lnk .tmp .bak .swp .part .crdownload""".split()  # noqa: SIM905
+    .css .js .woff .woff2 .ttf .otf .canvas .lnk .tmp .bak .swp .part .crdownload""".split()
 )
 _SYSTEM_NAMES = frozenset(["__MACOSX", "__pycache__", "node_modules", "Thumbs.db", "desktop.ini", "$RECYCLE.BIN"])
 
@@ -72,8 +72,8 @@ def _note_file(path: str, status: os.stat_result, listing: Listing) -> None:
         reason = say("Not an ordinary file. Save its contents to one.", "不是普通文件。请先把内容存成文件。")
     elif suffix_of(path) not in SUFFIXES:
         reason = say(
-            "Not a format that youju reads. Save it as text, Markdown, HTML, PDF, DOCX, EPUB, PPTX, CSV, XLSX or JSONL.",
-            "不是 youju 能读的格式。请另存为文本、Markdown、HTML、PDF、DOCX、EPUB、PPTX、CSV、XLSX 或 JSONL。",
+            "Not a format that youju reads. Save it as text, Markdown, HTML, PDF, DOCX, EPUB, PPTX, CSV or XLSX.",
+            "不是 youju 能读的格式。请另存为文本、Markdown、HTML、PDF、DOCX、EPUB、PPTX、CSV 或 XLSX。",
         )
     elif printable(path) != path:
         reason = say("Its name is not valid Unicode. Rename it.", "文件名不是有效的 Unicode。请重新命名。")

@@ -17,7 +17,8 @@ def find_source(store: Store, name: str, scope: Scope) -> int:
         shown = "; ".join(places[:5]) + ("; …" if len(places) > 5 else "")
         raise UnknownSource(
             f"{name} names {len(found)} sources, in {shown}. Give the full path, FILE#ID for a row, or --collection.",
-            f"{name} 对应 {len(found)} 份资料，位于 {shown}。请给出完整路径（JSONL 的行写作 文件#ID），或加上 --collection。",
+            f"{name} 对应 {len(found)} 份资料，位于 {shown}。"
+            "请给出完整路径（JSONL 的行写作 文件#ID），或加上 --collection。",
         )
     return found[0][0]
 

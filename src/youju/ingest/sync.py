@@ -18,6 +18,7 @@ from youju.store.indexer import Indexer
 from youju.store.records import FileState, NewSource
 from youju.store.store import Store
 
+_QUICK_SUFFIXES = ROW_SUFFIXES | {".txt", ".text"}
 _MOST_PROBLEMS_PER_FILE = 100
 _KEPT = UnreadableFile(" Its earlier text is kept.", "先前的文本仍然保留。")
 
@@ -32,10 +33,15 @@ def sync(
 ) -> AddReport:
     plans = plan_sync(store, list(map(absolute, paths)), collection, prune=prune)
     total = sum(size for plan in plans for _, size in plan.to_read)
-    with store.indexing() as indexer, closing(Workers(total)) as workers:
+    with store.indexing() as indexer, closing(Workers(_slow_bytes(plans))) as workers:
         run = _Run(store, indexer, workers, total, progress)
         run.carry_out(plans)
     return run.report
+
+
+def _slow_bytes(plans: list[Plan]) -> int:
+    """Plain text is read faster than it is indexed, so workers would only take cores from the index."""
+    return sum(size for plan in plans for file, size in plan.to_read if suffix_of(file.path) not in _QUICK_SUFFIXES)
 
 
 class _Run:

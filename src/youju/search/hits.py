@@ -1,6 +1,5 @@
 """Search results: the matching sentence of each good passage."""
 
-import re
 from dataclasses import dataclass
 
 from youju.search.matching import Match, Terms
@@ -11,8 +10,10 @@ from youju.store.store import View
 from youju.text.fold import fold
 from youju.text.sentences import Range
 from youju.text.spans import Span
-from youju.text.terms import BAR, is_word, placed_words
+from youju.text.terms import BAR, JOINING_MARKS, is_word, placed_words
 from youju.text.words import words
+
+_BETWEEN = JOINING_MARKS + " \t\r\n\u3000"
 
 
 @dataclass(frozen=True)
@@ -101,13 +102,10 @@ def highlights(quote: str, units: list[str]) -> tuple[Range, ...]:
     for unit in units:
         at = -1
         while not is_word(unit) and (at := folded.find(unit[0], at + 1)) >= 0:
-            end = _SPACE.match(folded, at + 1).end() + 1 if unit[1:] else at + 1  # type: ignore[union-attr]
-            if folded[end - 1 : end] == unit[-1]:
-                ranges.append((at, end))
+            rest = folded[at + 1 :].lstrip(_BETWEEN) if unit[1:] else folded[at:]
+            if rest.startswith(unit[-1]):
+                ranges.append((at, len(folded) - len(rest) + 1))
     return _joined(sorted(ranges))
-
-
-_SPACE = re.compile(r"\s*")
 
 
 def _joined(ranges: list[Range]) -> tuple[Range, ...]:

@@ -11,7 +11,7 @@ from rapidfuzz.distance import Levenshtein
 from youju.search.query import checked
 from youju.store.records import Passage
 from youju.store.store import View
-from youju.text.fold import fold
+from youju.text.fold import HAN, INVISIBLE, fold
 from youju.text.spans import Span
 from youju.text.terms import BAR, is_word, key_of, tokens_of
 
@@ -21,11 +21,15 @@ _LEAST_SIMILARITY = 0.66
 # Any two stretches of an alphabet share many letters, so it takes more to be the same quotation.
 _LEAST_SIMILARITY_IN_LETTERS = 0.78
 _NOT_LETTERS = re.compile(r"[\W_]+")
+_PIECE = re.compile(f"[{HAN}]|(?:[^\\W_{HAN}][{INVISIBLE}]*)+")
+
+Kind = Literal["changed", "added", "omitted"]
+_KINDS: dict[str, Kind] = {"replace": "changed", "delete": "added", "insert": "omitted"}
 
 
 @dataclass(frozen=True)
 class Difference:
-    kind: Literal["changed", "added", "omitted"]  # What the quotation did to the source.
+    kind: Kind  # What the quotation did to the source.
     given: str
     source: str
     start: int  # Offsets into `quote`.
@@ -47,19 +51,20 @@ def locate(quotation: str, view: View, limit: int) -> list[Location]:
     least = _LEAST_SIMILARITY if max(wanted) >= "\u3400" else _LEAST_SIMILARITY_IN_LETTERS
     found: dict[tuple[int, int], Location] = {}
     for candidate in view.best(_index_terms(quotation, view), max(limit, _CANDIDATES)):
-        for passage in _surroundings(candidate, wanted, view):
-            if (location := _align(quotation, wanted, passage)) and location.score >= least:
-                found[passage.source_id, location.start] = location
+        passage = _with_surroundings(candidate, wanted, view)
+        if passage and (location := _align(quotation, wanted, passage)) and location.score >= least:
+            found[passage.source_id, location.start] = location
     order = ("exact", "equivalent", "approximate")
     best: list[Location] = []
     for one in sorted(found.values(), key=lambda one: (-one.score, order.index(one.match), one.source, one.start)):
-        if not any(one.path == kept.path and one.source == kept.source and _overlap(one, kept) for kept in best):
+        if not any(_overlap(one, kept) for kept in best):
             best.append(one)
     return best[:limit]
 
 
 def _overlap(one: Span, other: Span) -> bool:
-    return one.collection == other.collection and one.start < other.end and other.start < one.end
+    same_source = (one.collection, one.path, one.source) == (other.collection, other.path, other.source)
+    return same_source and one.start < other.end and other.start < one.end
 
 
 def _letters(text: str) -> str:
@@ -78,14 +83,14 @@ def _index_terms(quotation: str, view: View) -> list[str]:
     return sorted(filter(counts.get, counts), key=counts.__getitem__)[:_MOST_INDEX_TERMS]
 
 
-def _surroundings(passage: Passage, wanted: str, view: View) -> list[Passage]:
+def _with_surroundings(passage: Passage, wanted: str, view: View) -> Passage | None:
     """The passage with its neighbours, if part of the quotation is in it at all."""
-    rough = fuzz.partial_ratio_alignment(wanted, letters := _letters(passage.text), score_cutoff=45)
+    rough = fuzz.partial_ratio_alignment(wanted, letters := _letters(passage.text), score_cutoff=35)
     if rough is None:
-        return []
+        return None
     reach = 2 * len(wanted)
     before, after = rough.dest_start < len(wanted), len(letters) - rough.dest_end < len(wanted)
-    return [view.passages.widened(passage, before=reach * before, after=reach * after)]
+    return view.passages.widened(passage, before=reach * before, after=reach * after)
 
 
 def _align(quotation: str, wanted: str, passage: Passage) -> Location | None:
@@ -94,26 +99,41 @@ def _align(quotation: str, wanted: str, passage: Passage) -> Location | None:
     if rough is None:
         return None
     start, end = _tighten(wanted, letters, rough.dest_start, rough.dest_end)
-    here, there = _places(quotation), _places(passage.text)[start:end]
+    there = _places(passage.text)[start:end]
     if not there:
         return None
-    first, last = there[0], there[-1] + 1
-    differences = []
-    for tag, given_from, given_to, source_from, source_to in Levenshtein.opcodes(wanted, letters[start:end]):
-        if tag != "equal":
-            given = quotation[here[given_from] : here[given_to - 1] + 1] if given_to > given_from else ""
-            at = there[source_from] if source_from < len(there) else last
-            to = there[source_to - 1] + 1 if source_to > source_from else at
-            kind = "changed" if tag == "replace" else "added" if given else "omitted"
-            differences.append(Difference(kind, given, passage.text[at:to], at - first, to - first))  # type: ignore[arg-type]
+    first, last = _whole_words(passage.text, there[0], there[-1] + 1, wanted != letters[start:end])
+    differences = [] if wanted == letters[start:end] else _differences(quotation, passage.text[first:last])
     span = passage.span(first, last)
-    is_exact = quotation[here[0] : here[-1] + 1] == span["quote"]
+    is_exact = not differences and span["quote"] in quotation
     return Location(
         **span,
         score=round(Levenshtein.normalized_similarity(wanted, letters[start:end]), 3),
         match="exact" if is_exact else "approximate" if differences else "equivalent",
         differences=tuple(differences),
     )
+
+
+def _whole_words(text: str, start: int, end: int, is_approximate: bool) -> tuple[int, int]:
+    """A near match is not left to begin or end inside a word."""
+    for piece in _PIECE.finditer(text, max(start - 40, 0), end + 40) if is_approximate else ():
+        if piece.start() < end and piece.end() > start:
+            start, end = min(start, piece.start()), max(end, piece.end())
+    return start, end
+
+
+def _differences(quotation: str, quote: str) -> list[Difference]:
+    """Character by character in Chinese, and word by word elsewhere."""
+    given, found = (list(_PIECE.finditer(text)) for text in (quotation, quote))
+    differences = []
+    for step in Levenshtein.opcodes(*([_letters(piece[0]) for piece in pieces] for pieces in (given, found))):
+        if step.tag != "equal":
+            typed, real = given[step.src_start : step.src_end], found[step.dest_start : step.dest_end]
+            start = found[step.dest_start].start() if step.dest_start < len(found) else len(quote)
+            end = real[-1].end() if real else start
+            words = quotation[typed[0].start() : typed[-1].end()] if typed else ""
+            differences.append(Difference(_KINDS[step.tag], words, quote[start:end], start, end))
+    return differences
 
 
 def _tighten(wanted: str, letters: str, start: int, end: int) -> tuple[int, int]:

@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from functools import cached_property
 from math import log
 
+from youju.search.paraphrases import paraphrases_in
 from youju.search.query import FUNCTION_TOKENS, Query
 from youju.store.records import Passage
 from youju.store.store import View
 from youju.text.sentences import sentences
-from youju.text.terms import BAR, is_word, key_of
+from youju.text.terms import BAR, is_word, key_of, tokens_of
 
 # Counted as extra passages that hold no term, so that a word in a tiny library's only passage is still rare.
 _UNSEEN_PASSAGES = 50
@@ -26,7 +27,9 @@ class Terms:
         self.query = query
         self._view = view
         han_pairs = [first + second for first, second in query.pairs if not (is_word(first) or is_word(second))]
-        self.frequency = view.frequencies([*query.tokens, *han_pairs])
+        self.paraphrases = {} if query.gap is None else paraphrases_in("".join(query.sequence))
+        reworded = [other for others in self.paraphrases.values() for other in others if len(tokens_of(other)) <= 2]
+        self.frequency = view.frequencies([*query.tokens, *han_pairs, *reworded])
         self.rarity = {term: self._rarity(term) for term in self.frequency}
         for token in FUNCTION_TOKENS.intersection(query.tokens):
             self.rarity[token] *= _FUNCTION_WEIGHT
@@ -44,13 +47,22 @@ class Terms:
     def for_index(self) -> list[str]:
         present = [term for term, count in self.frequency.items() if count]
         present = [term for term in present if term not in FUNCTION_TOKENS] or present
-        chosen, postings = [], 0
+        chosen: list[str] = []
+        postings = 0
         for term in sorted(present, key=self.frequency.__getitem__)[:_MOST_INDEX_TERMS]:
             postings += self.frequency[term]
             if postings > _POSTINGS_BUDGET and len(chosen) >= _FEWEST_INDEX_TERMS:
                 break
             chosen.append(term)
         return chosen
+
+    def key_of(self, text: str) -> str:
+        """The text's key, followed by the query's own word for anything that the text says another way."""
+        key = key_of(text)
+        for word, others in self.paraphrases.items():
+            if word not in key and any(map(key.__contains__, others)):
+                key += BAR + word
+        return key
 
     def cover(self, held: Iterable[str]) -> float:
         return sum(map(self.shares.__getitem__, held))
@@ -96,7 +108,7 @@ class Match:
         self.terms = terms
         self.score = 0.0
         self.sentences = sentences(passage.text) or [(0, 0)]
-        self.keys = [key_of(passage.text[start:end]) for start, end in self.sentences]
+        self.keys = [terms.key_of(passage.text[start:end]) for start, end in self.sentences]
         self.key = BAR.join(self.keys)
         self.heading_key = key_of(passage.heading)
         self.counts = {term: count for term in terms.shares if (count := self.key.count(term))}

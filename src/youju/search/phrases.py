@@ -11,11 +11,12 @@ from youju.store.store import View
 from youju.text.fold import HAN, INVISIBLE, fold
 from youju.text.sentences import Range
 from youju.text.spans import Span
-from youju.text.terms import BAR, is_word, key_of, tokens_of
+from youju.text.terms import BAR, JOINING_MARKS, is_word, key_of, tokens_of
 
 _LETTER = f"[^\\W_{HAN}]"
 _UNIT = re.compile(f"([\\W_]*)(?:([{HAN}])|({_LETTER}+))")
 _HIDDEN = f"[{INVISIBLE}]*"
+_JOINT = f"[\\s{INVISIBLE}{re.escape(JOINING_MARKS)}]{{0,40}}"
 _CONTEXT_CHARACTERS = 20
 
 
@@ -28,7 +29,7 @@ class Phrase:
         for number, (between, character, word) in enumerate(units):
             if number:
                 joined = not between or (between.isspace() and (word or units[number - 1][2]))
-                pieces.append(f"[\\s{INVISIBLE}-]{{0,40}}" if joined else "[\\W_]{0,40}")
+                pieces.append(_JOINT if joined else "[\\W_]{0,40}")
             pieces.append(character or f"(?<!{_LETTER}){_HIDDEN.join(word)}{_HIDDEN}(?!{_LETTER})")
         self._pattern = re.compile("".join(pieces) or "(?!)")
         self._reach = 4 * len(text) if len(units) > AHEAD_TOKENS else 0

@@ -12,14 +12,18 @@ from youju.text.terms import BAR, is_word, key_of, tokens_of
 
 _QUOTED = re.compile(r'["＂“]([^"＂“”]+)["＂”]')
 _ASKING = re.compile(
-    r"请问|请告诉我|[为叫]?[什甚]么(?:时候|时间|地方|名字|原因|意思|样的?)?|怎么样?的?|怎样的?|如何|多少|多久|是否"
+    r"[为叫]?[什甚]么(?:时候|时间|地方|名字|原因|意思|样的?)?|怎么样?的?|怎样的?|如何|多少|多久|是否"
     r"|哪(?!吒)(?:里|儿|些|[一两二三四几]?[个位种项部座条家本首支名类]?)|谁|[吗呢](?=\W*$)|为何|何(?=[时处地人种年者谓物事国])."
     r"|(?<=[是于在有为因以由])何|几(?![乎何内])"
     r"|\b(?:how (?:many|much|long)|what (?:kind|type|sort) of|what|which|who[m]?|whose|when|where|why|how)\b"
 )
-_FUNCTION_WORDS = """a about also am an and any are as at be been being but by can could did do does for from had has have
-    he her his i if in into is it its me my of on or s she so than that the their them there these they this those
-    to was we were will with would you your 的 了 是 在 和 与 及 被 把 之 其 所 而 并 或 也 都 就 于 这 那 个 有 为 着"""
+_FILLER = re.compile(r"请问|请告诉我|的时候|\b(?:please|tell me)\b")
+_NATIVE_OF = re.compile(r"是?(?:哪里|哪儿|何处|何地|什么地方)的?人(?:氏)?")
+_FUNCTION_WORDS = """
+a about also am an and any are as at be been being but by can could did do does for from had has have he her his i if
+in into is it its me my of on or s she so than that the their them there these they this those to was we were will with
+would you your 的 了 是 在 和 与 及 被 把 之 其 所 而 并 或 也 都 就 于 这 那 个 有 为 着
+"""
 FUNCTION_TOKENS = frozenset(tokens_of(key_of(_FUNCTION_WORDS)))
 # Fewer tokens than this, with no question mark, are words to find even if they include 如何 or "who".
 _SHORTEST_QUESTION = 7
@@ -68,7 +72,7 @@ def parse_query(text: str, *, is_question: bool = False) -> Query:
     # People put quotation marks round names in a question, and seldom copy those exactly.
     phrases = () if is_question else tuple(phrase for phrase in _QUOTED.findall(text) if key_of(phrase).strip(BAR))
     if is_question or len(sequence) >= _SHORTEST_QUESTION:
-        parts = [_sequence(part) for part in _ASKING.split(folded)]
+        parts = [_sequence(part) for part in _ASKING.split(_NATIVE_OF.sub("|籍贯哪里", _FILLER.sub(BAR, folded)))]
         if len(parts) > 1 and any(token != BAR for part in parts for token in part):
             sequence, gap = [token for part in parts for token in (*part, BAR)], len(parts[0])
     tokens = tuple(dict.fromkeys(token for token in sequence if token != BAR))

@@ -1,4 +1,4 @@
-"""The fitted weights of every ranking decision. `scripts/fit_weights.py` writes them; docs/ranking.md gives the method."""
+"""The fitted weights of every ranking decision, from scripts/fit_weights.py. docs/ranking.md gives the method."""
 
 import json
 from collections.abc import Sequence

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
-from youju.store.database import Database, marks
+from youju.store.database import Database, Row, marks
 from youju.store.records import FileState, NewSource, Root, Scope, Source, SourceText
 
 Change = Literal["added", "changed", "unchanged"]
@@ -17,7 +17,8 @@ _SOURCE_FIELDS = "s.label, s.title, f.collection, f.path, s.characters, s.metada
 
 def scope_clause(scope: Scope) -> tuple[str, list[str]]:
     """A condition on `files f`."""
-    clauses, parameters = ["1 = 1"], []
+    clauses = ["1 = 1"]
+    parameters: list[str] = []
     if scope.collections:
         clauses.append(f"f.collection IN ({marks(scope.collections)})")
         parameters += scope.collections
@@ -26,6 +27,11 @@ def scope_clause(scope: Scope) -> tuple[str, list[str]]:
         clauses.append("(f.path = ? OR (f.path > ? AND f.path < ?))")
         parameters += [scope.within, folder + os.sep, folder + chr(ord(os.sep) + 1)]
     return " AND ".join(clauses), parameters
+
+
+def _source(row: Row) -> Source:
+    label, title, collection, path, characters, metadata = row[:6]
+    return Source(label, title, collection, path, characters, json.loads(metadata or "{}"))
 
 
 class Catalogue:
@@ -59,7 +65,7 @@ class Catalogue:
     def sources(self, scope: Scope) -> list[Source]:
         condition, parameters = scope_clause(scope)
         sql = f"SELECT {_SOURCE_FIELDS} {_SOURCES} WHERE {condition} ORDER BY f.collection, f.label, s.id"
-        return [Source(*row[:5], json.loads(row[5] or "{}")) for row in self._db.rows(sql, parameters)]  # type: ignore[call-arg]
+        return [_source(row) for row in self._db.rows(sql, parameters)]
 
     def named(self, label: str, scope: Scope) -> list[tuple[int, str, str]]:
         """Id, collection and path of the sources with this label, or else of those whose label ends with it."""
@@ -76,17 +82,16 @@ class Catalogue:
     def whole(self, source_id: int) -> SourceText:
         with self._db.reading():
             sql = f"SELECT {_SOURCE_FIELDS}, s.first_passage, s.last_passage {_SOURCES} WHERE s.id = ?"
-            label, title, collection, path, characters, metadata, *ends = self._db.rows(sql, [source_id])[0]
-            texts = self._db.rows("SELECT text FROM passages WHERE id BETWEEN ? AND ? ORDER BY id", ends)
-        text = "".join(text for (text,) in texts)
-        return SourceText(label, title, collection, path, characters, json.loads(metadata or "{}"), text)
+            row = self._db.rows(sql, [source_id])[0]
+            texts = self._db.rows("SELECT text FROM passages WHERE id BETWEEN ? AND ? ORDER BY id", row[-2:])
+        return SourceText(**vars(_source(row)), text="".join(text for (text,) in texts))
 
     def write(self, batch: Sequence[tuple[FileState, Sequence[NewSource]]]) -> Counter[Change]:
         """Store files with the sources read from them, in one transaction. An edit gets new ids."""
         changes: Counter[Change] = Counter()
         sources, passages = [], []
         with self._db.writing():
-            last = dict(self._db.rows("SELECT name, last FROM counters WHERE name <> 'removals'"))
+            last: dict[str, int] = dict(self._db.rows("SELECT name, last FROM counters WHERE name <> 'removals'"))
             for file, read in batch:
                 file_id = self._put_file(file, last["files"] + 1)
                 is_new = file_id > last["files"]

@@ -14,12 +14,12 @@ from youju.errors import DamagedIndex
 from youju.store.passages import Watermark
 from youju.store.records import Passage, Scope
 from youju.text.fold import FOLD_VERSION
-from youju.text.terms import is_word, runs_and_words
+from youju.text.terms import BAR, han_and_words, is_word
 
 # Raise the number whenever the fields or the tokens change: an index of another layout is built anew.
 LAYOUT = f"1-{FOLD_VERSION:08x}"
-# Large enough that a collection of 50M characters is written in a few segments, with no merging.
-_HEAP_BYTES = 256_000_000
+# Large enough that 30M characters make fewer than the eight segments that start a merge.
+_HEAP_BYTES = 170_000_000
 _WRITER_THREADS = 2
 _SENTINEL = "watermark"
 # A passage counts as written in a script when it has this many tokens of it.
@@ -28,6 +28,7 @@ _SCRIPT_TOKENS = 5
 
 def _schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
+    # Terms with a bar in them are never asked for. Indexing them costs less than one value for each run.
     builder.add_text_field("han", tokenizer_name="characters_and_pairs", index_option="freq")
     builder.add_text_field("words", tokenizer_name="whitespace", index_option="freq")
     builder.add_text_field("tags", tokenizer_name="raw", index_option="basic")
@@ -110,13 +111,13 @@ class Writer:
         self._writer = index.writer(_HEAP_BYTES, _WRITER_THREADS)
 
     def add(self, passage: Passage) -> None:
-        runs, words = runs_and_words(f"{passage.heading}。{passage.text}{passage.ahead}")
+        han, words = han_and_words(f"{passage.heading}。{passage.text}{passage.ahead}")
         tags = [f"collection:{passage.collection}", *_path_tags(passage.path)]
-        if sum(map(len, runs[:_SCRIPT_TOKENS])) >= _SCRIPT_TOKENS:
+        if len(han) - han.count(BAR) >= _SCRIPT_TOKENS:
             tags.append("han")
         if len(words) >= _SCRIPT_TOKENS and sum(map(str.isalpha, words)) >= _SCRIPT_TOKENS:
             tags.append("words")
-        document = tantivy.Document(id=passage.id, source=passage.source_id, han=runs, words=" ".join(words), tags=tags)
+        document = tantivy.Document(id=passage.id, source=passage.source_id, han=han, words=" ".join(words), tags=tags)
         self._writer.add_document(document)
 
     def delete_source(self, source_id: int) -> None:

@@ -50,7 +50,7 @@ def _version(db: Database) -> int:
     version: int = db.value("PRAGMA user_version")
     if version > len(MIGRATIONS):
         raise LibraryUnavailable(
-            f"The library at {db.path.parent} was written by a newer youju (format {version}). Upgrade youju to open it.",
+            f"The library at {db.path.parent} is from a newer youju (format {version}). Upgrade youju to open it.",
             f"文库 {db.path.parent} 由更新版本的 youju 写成（格式 {version}）。请先升级 youju。",
         )
     return version

@@ -26,7 +26,7 @@ class Passages:
 
     def get(self, ids: Sequence[int]) -> list[Passage]:
         """In the order asked for, without those that have been removed."""
-        found = {}
+        found: dict[int, Passage] = {}
         for at in range(0, len(ids), _IDS_AT_ONCE):
             some = ids[at : at + _IDS_AT_ONCE]
             found |= {row[0]: Passage(*row) for row in self._db.rows(f"{_SELECT} AND p.id IN ({marks(some)})", some)}
@@ -56,7 +56,7 @@ class Passages:
         return [id_ for (id_,) in self._db.rows(sql, [after, through])]
 
     def watermark(self) -> Watermark:
-        last = dict(self._db.rows("SELECT name, last FROM counters"))
+        last: dict[str, int] = dict(self._db.rows("SELECT name, last FROM counters"))
         return Watermark(last["passages"], last["removals"])
 
     def count(self) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 # Sizes are in UTF-8 bytes, which makes one Han character worth three Latin letters.
 PASSAGE_BYTES = 2000
-LONGEST_SENTENCE_BYTES = 600
+LONGEST_SENTENCE_BYTES = 420
 # Old Chinese editions put a full stop after every few characters; such scraps are quoted together.
 _SCRAP_CHARACTERS = 9
 _SCRAPS_TOGETHER = 36

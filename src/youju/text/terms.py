@@ -14,6 +14,8 @@ import Stemmer
 from youju.text.fold import HAN, INVISIBLE, INVISIBLE_RANGES, fold
 
 BAR = "|"
+# Hyphens, apostrophes, and Markdown's links and emphasis stand inside a phrase without breaking it.
+JOINING_MARKS = "-'[]*_`"
 _LONGEST_WORD = 64
 
 
@@ -28,7 +30,7 @@ class _Marking(dict[int, int | str | None]):
             marked = None
         elif character in _SPELLED_OUT:
             marked = _SPELLED_OUT[character]
-        elif character.isspace() or character in "-'":
+        elif character.isspace() or character in JOINING_MARKS:
             marked = ord(" ")
         elif category[0] in "LM" or category in ("Nd", "Nl") or 0x20000 <= code <= 0x323AF:
             marked = ord(character)
@@ -37,8 +39,16 @@ class _Marking(dict[int, int | str | None]):
 
 
 _SPELLED_OUT = {"ß": "ss", "æ": "ae", "œ": "oe", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
+# Forms that the stemmer cannot reach. Those that are also other words (found, left, saw) are left out.
+_FORMS = """write wrote written,build built,teach taught,begin began begun,become became,bring brought,buy bought,
+    sell sold,give gave given,take took taken,make made,go went gone,come came,say said,know knew known,win won,
+    lose lost,lead led,hold held,meet met,run ran,send sent,speak spoke spoken,think thought,tell told,pay paid,
+    grow grew grown,choose chose chosen,fight fought,keep kept,drive drove driven,draw drew drawn,sing sang sung,
+    spend spent,flee fled,mean meant,child children,woman women,man men"""
+_IRREGULAR = {form: base for base, *forms in map(str.split, _FORMS.split(",")) for form in forms}
 _MARKING = _Marking()
-_WORD = re.compile(f"([^ |{HAN}]{{1,{_LONGEST_WORD}}})")
+# The class is repeated because a pattern that begins with a plain class is scanned three times as fast.
+_WORD = re.compile(f"([^ |{HAN}][^ |{HAN}]{{0,{_LONGEST_WORD - 1}}})")
 _TOKEN = re.compile(r" [^ ]+ |.")
 _stemmers = threading.local()
 
@@ -46,7 +56,7 @@ _stemmers = threading.local()
 def _stem(words: list[str]) -> list[str]:
     if not hasattr(_stemmers, "english"):
         _stemmers.english = Stemmer.Stemmer("english", 50_000)
-    stems: list[str] = _stemmers.english.stemWords(words)
+    stems: list[str] = _stemmers.english.stemWords(list(map(_IRREGULAR.get, words, words)))
     return stems
 
 
@@ -67,10 +77,10 @@ def is_word(token: str) -> bool:
     return token[0] == " "
 
 
-def runs_and_words(text: str) -> tuple[list[str], list[str]]:
-    """What an index needs: the unbroken runs of Han characters, and the stemmed words."""
+def han_and_words(text: str) -> tuple[str, list[str]]:
+    """What an index needs: the Han characters, with a bar wherever a run of them is broken, and the stemmed words."""
     parts = _WORD.split(text.translate(_MARKING))
-    return BAR.join(parts[::2]).replace(" ", "").replace(BAR, " ").split(), _stem(parts[1::2])
+    return BAR.join(parts[::2]).replace(" ", ""), _stem(parts[1::2])
 
 
 def placed_words(text: str) -> Iterator[tuple[str, int, int]]:

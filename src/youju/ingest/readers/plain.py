@@ -10,7 +10,7 @@ _ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950", "cp1252"]
 
 def decode(data: bytes) -> str:
     """The text without its byte order mark, line ends untouched. Raises `UnreadableFile` for binary data."""
-    match = from_bytes(
+    matches = from_bytes(
         data,
         cp_isolation=_ENCODINGS,
         # Many short samples take half the default's time, and still meet Chinese that follows pages of ASCII.
@@ -18,7 +18,9 @@ def decode(data: bytes) -> str:
         chunk_size=32,
         threshold=0.5,  # The default refuses classical Chinese for its dense punctuation and rare characters.
         preemptive_behaviour=False,  # A declared charset often outlives a conversion.
-    ).best()
+    )
+    # The scores tie on a short text, and bytes are seldom valid UTF-8 by chance.
+    match = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
     if match is None or "\0" in (text := str(match)):
         raise problems.binary()
     return text.removeprefix("\ufeff")

@@ -1,0 +1,45 @@
+"""Read a file of questions whose answers are known."""
+
+from typing import NamedTuple
+
+from youju.errors import InvalidInput
+from youju.ingest.records import Record, read_records
+from youju.search.query import checked
+
+_QUESTION = "question query q 问题 提问"
+_SOURCE = "source doc document file 出处 来源 文件"
+_ANSWERS = "answers answer expected 答案 标准答案"
+
+
+class GoldenQuestion(NamedTuple):
+    """With neither source nor answers, the right reply is a refusal."""
+
+    question: str
+    source: str
+    answers: list[str]
+
+
+def read_golden(path: str) -> list[GoldenQuestion]:
+    records = list(read_records(path))
+    if not any(record.has(_QUESTION) for record in records) or not any(
+        record.has(f"{_SOURCE} {_ANSWERS}") for record in records
+    ):
+        raise InvalidInput(
+            f"{path} has no golden questions. Give it a `question` column, and `source` or `answers` or both.",
+            f"{path} 中没有标准问答。需要“问题”一列，以及“出处”“答案”中的至少一列。",
+        )
+    return [_question(path, record) for record in records]
+
+
+def _question(path: str, record: Record) -> GoldenQuestion:
+    try:
+        question = checked(str(record.pick(_QUESTION) or ""))
+    except InvalidInput as error:
+        raise InvalidInput(
+            f"{path}, line {record.line}: {error.english}", f"{path} 第 {record.line} 行：{error.chinese}"
+        ) from error
+    source, answers = record.pick(_SOURCE), record.pick(_ANSWERS)
+    if not isinstance(answers, list):
+        answers = [] if answers is None else str(answers).replace("｜", "|").split("|")
+    label = "" if source is None else str(source).strip().replace("\\", "/")
+    return GoldenQuestion(question, label, [text for answer in answers if (text := str(answer).strip())])

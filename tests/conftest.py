@@ -1,0 +1,66 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from youju import Library
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def private_environment(tmp_path, monkeypatch):
+    monkeypatch.setenv("YOUJU_LIBRARY", str(tmp_path / "library"))
+    monkeypatch.setenv("YOUJU_LANG", "en")
+
+
+@pytest.fixture
+def library():
+    with Library() as opened:
+        yield opened
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes {relative path: text, bytes or JSONL rows} below a folder, and returns the folder."""
+
+    def write_files(files, folder="books"):
+        for name, content in files.items():
+            path = tmp_path / folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if isinstance(content, list):
+                content = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in content)
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return tmp_path / folder
+
+    return write_files
+
+
+@pytest.fixture(scope="session")
+def samples(tmp_path_factory):
+    """The sample collection. Tests must not change it."""
+    with Library(tmp_path_factory.mktemp("samples")) as opened:
+        opened.add(EXAMPLES / "translators")
+        yield opened
+
+
+@pytest.fixture
+def youju():
+    """Runs the real command. No run may end in a traceback."""
+
+    def run(*arguments, stdin=None, **environment):
+        command = [sys.executable, "-m", "youju", *map(str, arguments)]
+        done = subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", env=os.environ | environment)
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    return run

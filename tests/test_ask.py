@@ -1,0 +1,95 @@
+import re
+
+import pytest
+from conftest import EXAMPLES
+
+from youju.errors import InvalidInput
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [("谁翻译了维摩诘经？", "支[谦謙]|[罗羅]什"), ("玄奘生於哪裡？", "洛州"), ("玄奘是哪里人", "洛州")],
+)
+def test_answers_in_the_sources_own_words(samples, question, answer):
+
+    result = samples.ask(question)
+    assert (result.status, result.language) == ("answered", "zh")
+    assert re.search(answer, result.sentences[0].text)
+    for evidence in (evidence for sentence in result.sentences for evidence in sentence.evidence):
+        assert samples.source(evidence.source).text[evidence.start : evidence.end] == evidence.quote
+
+
+def test_refusal_names_what_is_missing_and_gives_leads(samples):
+    result = samples.ask("玄奘最喜欢的手机品牌是什么？")
+    assert (result.status, result.sentences) == ("no_evidence", ())
+    assert "手机" in result.coverage.missing
+    assert "手机" in result.coverage.note
+    assert any("玄奘" in lead.quote for lead in result.leads)
+
+
+def test_own_words_follow_the_question(samples):
+    assert samples.ask("What is the price of 比特币挖矿机?").coverage.note.startswith("The answer is not")
+    assert samples.ask("Bitcoin mining rig 的价格是多少？").coverage.note.startswith("这批资料中没有答案")
+
+
+@pytest.mark.parametrize("question", ["？", "是什么？", "the of"])
+def test_question_with_no_subject_has_no_evidence(samples, question):
+    assert samples.ask(question).sentences == ()
+
+
+def test_empty_library_says_what_to_do(library):
+    assert "youju add" in library.ask("Who translated the sutra?").coverage.note
+
+
+def test_modern_question_finds_classical_wording(library, write):
+    library.add(
+        write({"a.txt": "沙門慧達俗姓劉。并州西河離石縣人也。少好田獵。\n\n慧達後來往京師，住長干寺，禮拜不輟。"})
+    )
+    assert "離石" in library.ask("慧达是哪里人？").sentences[0].text
+
+
+def test_copies_of_a_source_do_not_weaken_the_answer(library, write):
+    library.add(write({f"{n}.txt": "白塔寺的钟楼在一九二三年毁于一场大火。" for n in range(8)}))
+    assert [sentence.text for sentence in library.ask("白塔寺的钟楼哪一年毁于大火？").sentences] == [
+        "白塔寺的钟楼在一九二三年毁于一场大火。"
+    ]
+
+
+def test_within_answers_from_that_folder_alone(library, write):
+    folder = write({"one/a.txt": "白塔寺的钟楼在一九二三年毁于一场大火。", "one-more/b.txt": "青龙寺在长安城东。"})
+    library.add(folder)
+    assert library.ask("白塔寺的钟楼哪一年毁于大火？", within=folder / "one").status == "answered"
+    assert library.ask("白塔寺的钟楼哪一年毁于大火？", within=folder / "one-more").status == "no_evidence"
+
+
+def test_sample_golden_questions(samples):
+    result = samples.evaluate(EXAMPLES / "questions.jsonl")
+    assert result.right.percent >= 90
+    assert (result.wrong_source.count, result.refused.percent) == (0, 100)
+
+
+def test_evaluation_counts_misses_in_a_spreadsheet_export(library, write):
+    library.add(write({"a.txt": "白塔寺的钟楼在一九二三年毁于一场大火。", "b.txt": "青龙寺在长安城东。"}))
+    asked = "白塔寺的钟楼哪一年毁于大火？"
+    rows = [
+        "問題;出處;答案",
+        f"{asked};a.txt;一九二三",
+        f"{asked};b.txt;",
+        f"{asked};a.txt;一九九九",
+        f"{asked};;",
+        f"{asked};z.txt;",
+    ]
+    result = library.evaluate(write({"g.csv": "\r\n".join(rows).encode("gb18030")}, "golden") / "g.csv")
+    assert [miss.outcome for miss in result.misses] == [
+        "wrong_source",
+        "answer_missing",
+        "not_refused",
+        "unknown_source",
+    ]
+    assert (result.right.count, result.right.of) == (1, 4)
+
+
+@pytest.mark.parametrize(("content", "cause"), [('{"text": "x"}', "`question` column"), ("\n{oops", "line 2")])
+def test_unusable_golden_file_names_the_cause(library, write, content, cause):
+    with pytest.raises(InvalidInput, match=cause):
+        library.evaluate(write({"g.jsonl": content}) / "g.jsonl")

@@ -1,0 +1,94 @@
+import random
+
+import pytest
+
+from youju.errors import InvalidInput
+
+FILES = {
+    "罗什.txt": "鳩摩羅什\n\n鳩摩羅什生於龜茲。\n\n後秦弘始三年，他抵達長安，主持譯場。",
+    "玄奘.txt": "玄奘在大慈恩寺翻译佛经，使用Sanskrit写本。皇后也曾前来。",
+    "nagarjuna.txt": "Nāgārjuna founded the Madhyamaka school. His verses were translated in Chang'an.",
+    "共.txt": "十八不共。生死已尽，所作皆已办完。",
+}
+
+
+@pytest.fixture
+def books(library, write):
+    library.add(write(FILES))
+    return library
+
+
+@pytest.mark.parametrize(
+    ("query", "name", "marked"),
+    [
+        ("龟兹", "罗什.txt", ["龜茲"]),
+        ("翻譯", "玄奘.txt", ["翻译"]),
+        ("恩", "玄奘.txt", ["恩"]),
+        ("sanskrit 写本", "玄奘.txt", ["Sanskrit写本"]),
+        ("NAGARJUNA", "nagarjuna.txt", ["Nāgārjuna"]),
+        ("Na\u0304ga\u0304rjuna", "nagarjuna.txt", ["Nāgārjuna"]),
+        ("translation", "nagarjuna.txt", ["translated"]),
+        ("後", "罗什.txt", ["後"]),
+        ("后", "玄奘.txt", ["后"]),
+        ('"madhyamaka school"', "nagarjuna.txt", ["Madhyamaka school"]),
+    ],
+)
+def test_finds_and_marks_the_sources_own_form(books, query, name, marked):
+    hit = books.search(query)[0]
+    assert hit.source == f"books/{name}"
+    assert [hit.quote[start:end] for start, end in hit.highlights] == marked
+    assert FILES[name][hit.start : hit.end] == hit.quote
+
+
+def test_hit_has_title_and_line(books):
+    hit = books.search("长安")[0]
+    assert (hit.title, hit.line, hit.page) == ("鳩摩羅什", 5, None)
+
+
+@pytest.mark.parametrize(
+    "query", ["zxqvbn", "龘靐齉爩", "安翻龟恩", "？！", '"school madhyamaka"', '"共生"', "han:* AND ("]
+)
+def test_nonsense_and_absent_phrases_find_nothing(books, query):
+    assert books.search(query) == []
+
+
+@pytest.mark.parametrize("query", ["", " \n", "佛" * 2001, "\ud800"])
+def test_unusable_query_is_refused(books, query):
+    for method in (books.search, books.ask, books.locate, books.concordance):
+        with pytest.raises(InvalidInput):
+            method(query)
+
+
+def test_collections_filter_and_a_mistyped_one_is_an_error(library, write):
+    library.add(write({"a.txt": "长安的译场。"}, "tang"), collection="唐")
+    library.add(write({"a.txt": "洛阳的译场。"}, "han"), collection="汉")
+    assert [hit.source for hit in library.search("译场", collection="汉")] == ["han/a.txt"]
+    assert len(library.search("译场", collection=["汉", "唐"])) == 2
+    with pytest.raises(InvalidInput, match="唐, 汉"):
+        library.search("译场", collection="宋")
+
+
+def test_markdown_marks_do_not_break_a_phrase(library, write):
+    library.add(write({"a.md": "后来[[玄奘]]**法师**回到了长安。"}))
+    assert library.concordance("玄奘法师").occurrences[0].quote == "玄奘]]**法师"
+
+
+def test_hard_wrapped_word_is_found_in_its_whole_sentence(library, write):
+    library.add(write({"a.txt": "法显从长安出发，经过敦煌和于\r\n阗，前往天竺寻求戒律。\r\n"}))
+    assert library.search('"于阗"')[0].quote == "法显从长安出发，经过敦煌和于\n阗，前往天竺寻求戒律。"
+    assert library.search("于阗")[0].highlights == ((13, 16),)
+
+
+@pytest.mark.parametrize("length", [1, 2, 5, 30, 900])
+def test_concordance_agrees_with_a_plain_scan_across_passage_cuts(library, write, length):
+    chance = random.Random(length)
+    texts = {f"{n}.txt": "".join(chance.choices("甲乙丙丁戊己庚辛壬癸", k=2700)) for n in range(3)}
+    library.add(write(texts))
+    for start in (0, 673, 674, 1349, 1400):
+        phrase = texts["1.txt"][start : start + length]
+        found = library.concordance(phrase)
+        assert found.counts == {f"books/{name}": text.count(phrase) for name, text in texts.items() if phrase in text}
+        for one in found.occurrences:
+            text = texts[one.source.removeprefix("books/")]
+            assert (one.before, text[one.start : one.end]) == (text[max(one.start - 20, 0) : one.start], phrase)
+            assert one.after == text[one.end : one.end + 20]
