@@ -12,7 +12,7 @@ def examples():
         yield from re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize("code", examples(), ids=lambda code: code.splitlines()[-1].strip()[:30])
+@pytest.mark.parametrize("code", list(examples()), ids=lambda code: code.splitlines()[-1].strip()[:30])
 def test_python_example_runs_and_stores_sources(code, tmp_path, monkeypatch, youju):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     monkeypatch.chdir(tmp_path)
