@@ -1,0 +1,245 @@
+"""People in classical Chinese, found by the words around a name and by the characters that names are made of."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
+
+from youju.graph.extraction.found import Name
+from youju.graph.extraction.lexicon import (
+    IDEOGRAPH,
+    character_class,
+    characters,
+    dictionary_tag,
+    is_common,
+    is_han,
+    known_names,
+    listed,
+    listed_words,
+)
+
+_LONGEST_FOREIGN_NAME = 8
+_FOREIGN_PLACES = "国城山河村林园寺池洲"
+
+
+class _Patterns:
+    def __init__(self) -> None:
+        never = "".join(sorted(characters("never_in_names") - characters("allowed_in_names")))
+        given = character_class("given", "monk_tails")
+        heads = character_class("monk_heads", "other_monk_heads")
+        sounds, sure = character_class("sounds"), character_class("sure_sounds")
+        surname = f"(?:{'|'.join(sorted(listed('double_surnames')))}|[{character_class('surnames')}])"
+        dynasty, posthumous = character_class("dynasties"), character_class("posthumous")
+        free = f"(?![{never}])[{IDEOGRAPH}]"
+        self.sounds = re.compile(f"[{sounds}]{{2,{_LONGEST_FOREIGN_NAME}}}")
+        self.sure_sound = re.compile(f"[{sure}]")
+        self.loanword = re.compile("|".join(sorted(listed("loanwords"))))
+        self.monk = re.compile(f"[{character_class('monk_heads')}]{free}|[{heads}][{given}]")
+        self.layman = re.compile(
+            f"{surname}{free}(?:[{given}](?<![{never}等公])|{free}(?=[^{IDEOGRAPH}]|[者等曰字撰]))?"
+        )
+        self.ruler = re.compile(f"(?:[{dynasty}]?孝?[{posthumous}]皇?帝|[{dynasty}][{posthumous}]{{1,2}}王)$")
+        self.foreign = re.compile(f"[{sure}][{sounds}]+")
+        # Each match begins at the one character that is worth a look, so that the scan stays fast.
+        self.cue = re.compile(
+            f"[释竺帝王公师字{character_class('monk_heads')}](?:"
+            f"(?<=[释竺])(?=[{heads}]{free})"
+            f"|(?<=[{character_class('monk_heads')}])(?=[{character_class('monk_tails')}])"
+            f"|(?<=[{posthumous}皇]帝)|(?<=[{posthumous}{character_class('states')}]王)"
+            f"|(?<=[{given}{character_class('surnames')}]公)|(?<=[{character_class('monk_tails')}]师)"
+            f"|(?<=字)(?=[{given}]{{2}}))"
+        )
+
+
+_patterns = cache(_Patterns)
+
+
+def _person(text: str, start: int, end: int) -> Name:
+    return Name(start, end, "person", text[start:end])
+
+
+@lru_cache(maxsize=50_000)
+def _is_foreign(word: str) -> bool:
+    patterns = _patterns()
+    if not (patterns.sounds.fullmatch(word) and patterns.sure_sound.search(word)) or patterns.loanword.search(word):
+        return False
+    return not is_common(word) if len(word) == 2 else len(set(word)) > 1
+
+
+@lru_cache(maxsize=50_000)
+def _is_monk(word: str) -> bool:
+    return bool(_patterns().monk.fullmatch(word)) and word not in known_names() and not is_common(word)
+
+
+def _foreign_start(folded: str, end: int) -> int:
+    """Where the run of sounds that ends here begins, less a first character that is more likely a word."""
+    start, sounds = end, characters("sounds")
+    while start > 0 and end - start <= _LONGEST_FOREIGN_NAME and folded[start - 1] in sounds:
+        start -= 1
+    while start < end and (folded[start] in "彼至也他都加师支地利那比么多" or folded[start - 1 : start + 1] == "丘尼"):
+        if folded[start] in "那多" and end - start < 5:
+            break
+        start += 1
+    return start
+
+
+def _before_title(text: str, folded: str, end: int, title: str) -> Name | None:
+    """玄奘 in 玄奘法师. A single character is no name without its title: 远法师."""
+    if end < 1 or not is_han(folded[end - 1]):
+        return None
+    start = _foreign_start(folded, end)
+    if end - start >= 2 and _is_foreign(folded[start:end]):
+        return _person(text, start, end)
+    if title in listed("titles_of_anyone") or end < 2:
+        return None
+    pair, given = folded[end - 2 : end], characters("given", "monk_tails")
+    if _is_monk(pair):
+        return _person(text, end - 2, end)
+    if is_common(pair) and pair in listed("common"):
+        return None
+    opens = end == 2 or not is_han(folded[end - 3]) or folded[end - 3] in "寺山院州与依从谒参事礼嗣有请"
+    if opens and pair[0] in given and pair[1] in given and pair[0] not in characters("never_in_names"):
+        return None if is_common(pair) else _person(text, end - 2, end)
+    if pair[1] in given and pair[1] not in characters("never_in_names", "describing") and title.endswith("师"):
+        return None if is_common(pair) else _person(text, end - 1, end + len(title))
+    return None
+
+
+def _monk_at(text: str, folded: str, start: int) -> Name | None:
+    patterns = _patterns()
+    if (run := patterns.sounds.match(folded, start)) and len(run[0]) > 2:
+        word = run[0].rstrip("也者至比")
+        if len(word) > 2 and _is_foreign(word):
+            return _person(text, start, start + len(word))
+    if _is_monk(folded[start : start + 2]) and not _runs_into_word(folded, start + 2):
+        return _person(text, start, start + 2)
+    return None
+
+
+def _runs_into_word(folded: str, end: int) -> bool:
+    return folded[end - 1 : end + 1] in listed("common", "titles_after", "titles_alone")
+
+
+def _layman_at(text: str, folded: str, start: int) -> Name | None:
+    match = _patterns().layman.match(folded, start)
+    if not match or is_common(match[0][:2]) or match[0][:2] in known_names() or match[0][1] in "州郡县氏王":
+        return None
+    if len(match[0]) == 2 and match[0][1] not in characters("given", "monk_tails") and _is_plain(match[0][1]):
+        return None
+    return _person(text, start, match.end())
+
+
+def _is_plain(character: str) -> bool:
+    """Whether the character is a word of grammar or a verb, which a rare character in a name is not."""
+    return dictionary_tag(character)[:1] in ("v", "d", "p", "c", "m", "q", "f", "r", "u")
+
+
+def listed_names(text: str, folded: str) -> Iterator[Name]:
+    """Well-known names, the names that a title or an office marks, and the first use of each title."""
+    known, offices, before_monks = known_names(), listed("offices"), listed("before_monks")
+    after, titles = listed("titles_after"), listed("titles_after", "titles_alone")
+    seen = set()
+    for word, start, end in listed_words(folded):
+        if word in known:
+            kind, name = known[word]
+            yield Name(start, end, kind, text[start:end] if name == word else name)
+            continue
+        if word in after and (before := _before_title(text, folded, start, word)):
+            yield before
+        elif word in before_monks and (monk := _monk_at(text, folded, end)):
+            yield monk
+        if word in offices and (layman := _layman_at(text, folded, end)):
+            yield layman
+        if word in titles and word not in seen:
+            seen.add(word)
+            yield Name(start, end, "title", text[start:end])
+
+
+def _ordained(text: str, folded: str, at: int) -> Name | None:
+    """释 is the surname of every monk, and no part of his name. 竺 is."""
+    if folded[at - 1 : at + 1] in listed("ending_in_surname"):
+        return None
+    monk = _monk_at(text, folded, at + 1)
+    if not monk:
+        heads_biography = (at == 0 or not is_han(folded[at - 1])) and folded[at + 3 : at + 5].strip("。,者")[:1] == "姓"
+        if not heads_biography:
+            return None
+        monk = _person(text, at + 1, at + 3)
+    elif folded[at + 1] not in characters("monk_heads") and at and is_han(folded[at - 1]):
+        if folded[at - 1] not in "寺山院门州有时僧":
+            return None
+    return Name(at, monk.end, "person", monk.name if folded[at] == "释" else text[at : monk.end])
+
+
+def _ruler(text: str, folded: str, at: int) -> Name | None:
+    if match := _patterns().ruler.search(folded, max(at - 4, 0), at + 1):
+        return None if folded.startswith("帝释", at) else _person(text, *match.span())
+    if folded[at] == "王" and folded[at - 1] in characters("states") and not _runs_into_word(folded, at + 1):
+        return _person(text, at - 1, at + 1)
+    return None
+
+
+def _respected(text: str, folded: str, at: int) -> Name | None:
+    """远公 and 琳师."""
+    word = folded[at - 1 : at + 1]
+    if word[0] in characters("never_in_names", "describing") or is_common(word) or is_common(folded[at : at + 2]):
+        return None
+    if at > 1 and is_common(folded[at - 2 : at]):
+        return None
+    return _person(text, at - 1, at + 1)
+
+
+def _styled(text: str, folded: str, at: int) -> Name | None:
+    """The name that opens a biography: 王维，字摩诘."""
+    end = at - 1 if at and folded[at - 1] in ",。" else at
+    for start in (end - 3, end - 2):
+        opens = start == 0 or (start > 0 and not is_han(folded[start - 1]))
+        if opens and folded[start] in characters("surnames") and _layman_at(text, folded, start):
+            rest = set(folded[start + 1 : end])
+            return None if rest & (characters("never_in_names") | {"氏"}) else _person(text, start, end)
+    return None
+
+
+def _uncued_monk(text: str, folded: str, at: int) -> Name | None:
+    if not _is_monk(folded[at : at + 2]) or is_common(folded[at + 1 : at + 3]):
+        return None
+    if at and is_han(folded[at - 1]) and is_common(folded[at - 1 : at + 1]):
+        return None
+    return _person(text, at, at + 2)
+
+
+_AT_CUE: dict[str, Callable[[str, str, int], Name | None]] = {
+    "释": _ordained,
+    "竺": _ordained,
+    "帝": _ruler,
+    "王": _ruler,
+    "公": _respected,
+    "师": _respected,
+    "字": _styled,
+}
+
+
+def classical_people(text: str, folded: str, start: int, end: int) -> Iterator[Name]:
+    for match in _patterns().cue.finditer(folded, start, end):
+        if name := _AT_CUE.get(match[0], _uncued_monk)(text, folded, match.start()):
+            yield name
+
+
+def foreign_names(text: str, folded: str, start: int, end: int) -> Iterator[Name]:
+    """Indic names, where the next word says that they are a king, a speaker, a country or a river."""
+    for match in _foreign_cue().finditer(folded, start, end):
+        cue = match.start()
+        first = _foreign_start(folded, cue)
+        if not _is_foreign(folded[first:cue]):
+            continue
+        if match[0] in _FOREIGN_PLACES:
+            yield Name(first, cue + 1, "place", text[first : cue + 1])
+        elif match[0] == "王":
+            yield _person(text, first, cue + 1)
+        elif cue - first > 2:
+            yield _person(text, first, cue)
+
+
+@cache
+def _foreign_cue() -> re.Pattern[str]:
+    sounds = character_class("sounds")
+    return re.compile(f"[{_FOREIGN_PLACES}王曰译](?<=[{sounds}]{{2}}.)")

@@ -1,0 +1,62 @@
+"""Tell the modern Chinese, classical Chinese and Latin stretches of a source apart."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from youju.graph.extraction.lexicon import IDEOGRAPH
+from youju.text.sentences import Range
+
+_BLOCK = 1200
+_BLOCK_END = re.compile("。\n|[。\n]")
+_HAN = re.compile(f"[{IDEOGRAPH}]")
+# One 的 outweighs several classical particles, since formal modern prose still uses them.
+_WEIGHT_OF_MODERN = 3
+_SHORT = 200
+
+
+class Stretches(NamedTuple):
+    modern: list[Range]
+    classical: list[Range]
+    latin: list[Range]  # These may overlap the others.
+
+
+def stretches_of(folded: str) -> Stretches:
+    found = Stretches([], [], [])
+    for start, end in _blocks(folded):
+        block = folded[start:end]
+        if _HAN.search(block):
+            _extend(found.modern if _is_modern(block) else found.classical, start, end)
+        if any(vowel in block for vowel in "aeiouy") or re.search("[b-z]{2}", block[:_SHORT]):
+            _extend(found.latin, start, end)
+    return found
+
+
+def _blocks(folded: str) -> Iterator[Range]:
+    start = 0
+    while len(folded) - start > 2 * _BLOCK:
+        target = start + _BLOCK
+        stop = _BLOCK_END.search(folded, target, target + _BLOCK // 2)
+        end = stop.end() if stop else target
+        yield start, end
+        start = end
+    yield start, len(folded)
+
+
+def _is_modern(block: str) -> bool:
+    modern = block.count("的") + block.count("们")
+    classical = sum(map(block.count, "之曰也者矣乃彼"))
+    if modern > 1 or len(block) < _SHORT:
+        return _WEIGHT_OF_MODERN * modern + (len(block) < _SHORT) >= classical and not block.startswith("释")
+    # Lists and terse notes have no particles of either kind, but they have commas or Arabic numerals.
+    return (
+        classical * _SHORT <= len(block)
+        and ("," in block or "20" in block or "19" in block)
+        and len(block) < 3 * _SHORT
+    )
+
+
+def _extend(ranges: list[Range], start: int, end: int) -> None:
+    if ranges and ranges[-1][1] == start:
+        start = ranges.pop()[0]
+    ranges.append((start, end))
