@@ -17,6 +17,8 @@ _PARTICLES = "de la|de los|van der|van den|von der|de|del|della|der|des|di|da|do
 _SMALL_WORDS = frozenset(
     "a an and as at but by for from in into is n of on or the to vs with de la le du des di del der von y et & -".split()
 )
+_OF_SEVERAL_THINGS = ("department", "ministry", "academy", "institute", "school", "college", "museum")
+_SHORTENED = "St Mt Dr Mr Mrs Ms Jr Sr Prof Rev Ven Gen Col Lt Bros".split()
 _NUMERAL = re.compile(r"[IVX]{1,5}")
 _SENTENCE_START = re.compile(r"(?:^|[.!?:。|\n•]|\n\s*(?:[-+>]|#+|\d+\)))[\s\"“”'‘’*_(\[\])]*\Z|[\"“]\Z")
 _INFLECTED = re.compile(r"...(?:ing|ed|ly|tions?|sions?|ments?|ness|ity|ities|ism|ists?|ous|ive|ical|able|ogy|ance|ence)$")
@@ -24,9 +26,12 @@ _ACTS = re.compile(
     r"['’]s\b| \(| (?:and|of) [A-Z]|,? (?:who|was|is|has|had|also|then|later|[a-z]+ed|wrote|went|left|won|took|made|became"
     r"|began|taught|built|met|said|came|grew|led|lives|works|spent|gave|sang|lies|owns|leads|teaches|likes|runs)\b"
 )
-_PERSON_BEFORE = re.compile(r"(?:(?:directed|written|composed) by|starring|married(?: to)?|(?:son|daughter|wife) of) \Z")
+_PERSON_BEFORE = re.compile(r"(?:(?:directed|written|composed) by|starring|stars|married(?: to)?|(?:son|daughter|wife) of) \Z")
 _PLACE_BEFORE = re.compile(r"(?:(?:born|died|lives?|lived|located|based|buried|settled) (?:in|near)|(?:city|town) of) \Z")
 _WORD_BEFORE = re.compile(r"([a-z]+) \Z")
+# An article on a work opens with its title, unmarked: By the Grace of God is a 2019 film.
+_OPENING_TITLE = re.compile(r"(?!(?:This|That|It|Its|His|Her|Their) )[A-Z0-9][^\n(\"“*]{1,70}?(?=,? ?\(| (?:is|was) an? )")
+_LIST_LINK = re.compile(r",|,? and")
 _LOOK_BEHIND = 24
 
 
@@ -56,11 +61,10 @@ def _patterns() -> _Patterns:
         f"(?: (?:(?:of the|for the|of|for|and|the|upon|&|{_PARTICLES}) )?(?:al-|el-|d['’]|l['’])?"
         f"|['’]s |, (?:\\d\\d?(?:st|nd|rd|th) )?| [\"“]|[\"”] |\\n)"
     )
-    quoted = f"[\"“*_](?<![\\w*].)([{capital}0-9][^\"“”*_\\n]{{1,90}})[\"”*_](?![\\w*])"
+    quoted = f"[\"“*_](?:(?<![\\w*].)|(?<=\\S\") )([{capital}0-9][^\"“”*_\\n]{{1,90}})[\"”*_](?![\\w*])"
     return _Patterns(re.compile(word), re.compile(f"{word}(?:{link}{word}){{0,40}}"), re.compile(quoted))
 
 
-_SHORTENED = "St Mt Dr Mr Mrs Ms Jr Sr Prof Rev Ven Gen Col Lt Bros".split()
 
 
 def _listed(key: str) -> frozenset[str]:
@@ -82,23 +86,31 @@ def english_names(text: str, start: int, end: int) -> list[Name]:
     # A capital that opens a sentence proves nothing, unless the word is part of a name elsewhere.
     known = {word for name in sure for word in name.name.split()}
     sure += [name for name in doubtful if name.name in known or _reads_as_name(text, name)]
-    return _unify(sorted(sure))
+    return _unify(text, sorted(sure))
 
 
 def _titles(text: str, start: int, end: int) -> Iterator[Name]:
+    opening = _OPENING_TITLE.match(text, start, end)
+    if opening and _is_title_case(opening[0].split()) and english_kind(text, opening.end()) == "work":
+        yield Name(start, opening.end(), "work", opening[0])
+        start = opening.end()
     for match in _patterns().quoted.finditer(text, start, end):
         title = match[1].rstrip(",.; ")
         words = title.split()
-        lower = [word for word in words if word[0].islower() and word not in _SMALL_WORDS]
-        # Other languages capitalise only a title's first word.
-        foreign = len(words) <= 4 and not any(_is_ordinary(fold(word)) for word in words)
         before = text[max(match.start() - _LOOK_BEHIND, 0) : match.start()]
         nickname = re.search(r"\b[A-Z]\w+ \Z", before) and re.match(r" [A-Z]", text[match.end() : match.end() + 2])
-        if (lower and not foreign) or nickname or len(words) > _LONGEST_NAME_WORDS or match[1][-1] == " ":
+        if not _is_title_case(words) or nickname or fold(title) in _listed("peoples") or match[1][-1] == " ":
             continue
         if any(map(str.isalpha, title)) and len(title) > 1 and fold(title).rstrip("!?") not in _listed("openers"):
             kind = "name" if re.search(r"(?:known as|called|nicknamed|name|:) \Z", before) else "work"
             yield Name(match.start(1), match.start(1) + len(title), kind, title)
+
+
+def _is_title_case(words: list[str]) -> bool:
+    if not any(word[0].islower() and word not in _SMALL_WORDS for word in words):
+        return len(words) <= _LONGEST_NAME_WORDS
+    # Other languages capitalise only a title's first word.
+    return len(words) <= 4 and not any(_is_ordinary(fold(word)) for word in words)
 
 
 def _words(text: str, run: re.Match[str]) -> list[_Word]:
@@ -148,9 +160,9 @@ def _joins(text: str, left: list[_Word], rest: list[_Word]) -> bool:
     if link in ("for", "for the"):
         return heads.get(last) in ("organization", "name")
     if link == "and":
-        after_of = any(word.link in ("of", "for") for word in left) and left[0].key in ("department", "ministry")
+        after_of = any(word.link in ("of", "for") for word in left) and left[0].key in _OF_SEVERAL_THINGS
         paired = len(left) == 1 and len(right) == 2 and right[-1].key in ("museum", "company", "railway", "railroad")
-        return after_of or paired
+        return (after_of and len(right) <= 2 and right[-1].key not in heads) or paired
     if link == "the":
         return len(right) == 1 and (last in _listed("given_names") or following in ("great", "elder", "younger"))
     if link in ("'s", "’s"):
@@ -172,12 +184,12 @@ def _takes_of(left: list[_Word], right: list[_Word]) -> bool:
         return last == "states" and right[0].key == "america"
     if last in heads:
         # A county is "of" its state, but that is no part of its name.
-        return len(left) == 1 or heads[last] != "place" or last in ("republic", "kingdom", "duchy")
+        return len(left) == 1 or heads[last] != "place" or last in ("republic", "kingdom", "duchy", "hall")
     if last in _listed("ranks") or left[0].key in _listed("ranks") or _NUMERAL.fullmatch(last.upper()):
         return True
     if heads.get(right[-1].key) == "organization" or any(word.link == "of" for word in left[1:]):
         return False
-    return len(left) == 1 or last in _listed("given_names") or left[0].key == "the" or _is_ordinary(last)
+    return len(left) == 1 or last in _listed("given_names") or any(_is_ordinary(word.key) for word in left)
 
 
 def _opens_sentence(text: str, start: int) -> bool:
@@ -262,12 +274,17 @@ def _reads_as_name(text: str, name: Name) -> bool:
     return bool(acts) and not plural
 
 
-def _unify(names: list[Name]) -> list[Name]:
+def _unify(text: str, names: list[Name]) -> list[Name]:
     """Gives a name one type throughout, and a surname the full name of the only person before it who bears it."""
     types: dict[str, str] = {}
-    for name in names:
+    for before, name in zip([None, *names], names, strict=False):
         if name.type != "name":
             types.setdefault(name.name, name.type)
+        elif before and types.get(before.name) == "person" and " and" in text[before.end : name.end + 40]:
+            # The rest of a list that begins with a person.
+            listed = _LIST_LINK.fullmatch(text, before.end, name.start - 1)
+            if listed and " " in name.name and _may_be_person(name.name.split()):
+                types.setdefault(name.name, "person")
     bearers: dict[str, set[str]] = {}
     unified = []
     for name in names:

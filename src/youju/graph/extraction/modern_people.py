@@ -1,0 +1,199 @@
+"""People in modern Chinese: surnames with given names, names before a form of address, and foreign names."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from youju.graph.extraction.tagged import PROPER_TAGS, Tagged, characters, in_dictionary, is_han, listed
+from youju.graph.extraction.word_sets import any_of
+
+Span = tuple[int, int, str]
+
+_DOTS = "·‧•・．.∙"
+_REGNAL = re.compile("[一二三四五六七八九十]{1,3}世(?![纪界])|大帝")
+_LIFE = re.compile(r"\((?:[^()]{0,30}[,;])?(?:约|前)?\d{3,4}年?[^()]{0,8}[-—–~至]|,字")
+_RULER = "[秦汉魏晋隋唐宋辽金元明清梁陈齐周吴楚](?:[太高世中玄肃代德宪穆文武宣僖昭真仁英神哲徽钦孝光宁理成熹思圣][祖宗]|[文武明景元成哀惠献灵桓炀孝宣昭章和庄][帝王]|始皇)"
+# These end a word about someone, never a given name.
+_NOT_GIVEN = frozenset("氏家姓族朝代们式派本版语县市省村镇寺军队率任称说曰云死卒著撰译等传案")
+_VERB_TAGS = frozenset(("v", "p", "c", "d", "r", "f", "uj", "ul", "u", "q"))
+
+
+@cache
+def _pattern(kind: str) -> re.Pattern[str]:
+    sound = f"[{''.join(sorted(characters('sounds')))}]"
+    return re.compile(
+        {
+            "foreign": f"{sound}{sound}{{1,11}}(?:(?:[{_DOTS}][a-z]\\.?)?[{_DOTS}-]{sound}{{1,12}}){{0,6}}",
+            "titled": any_of(listed("religious_titles") | listed("titles")),
+            "ruler": _RULER,
+        }[kind]
+    )
+
+
+def surname_length(word: str) -> int:
+    """How many of the word's first characters are a surname."""
+    for size in (4, 3, 2):
+        if len(word) >= size and (word[:size] in listed("double_surnames") or word[:size] in listed("japanese_surnames")):
+            return size
+    return int(word[0] in characters("plain_surnames") or word[0] in characters("other_surnames"))
+
+
+def surnamed(tagged: Tagged, number: int) -> Span | None:
+    """The person whose surname opens this word. The segmenter often cuts a rare given name off, or in two."""
+    text, start = tagged.text, tagged.starts[number]
+    word, tag = tagged.pairs[number]
+    size = surname_length(word)
+    is_tagged = tag.startswith("nr")
+    if len(word) > size + 2 and not (size > 1 and is_tagged):
+        return None
+    end = _given_name_end(tagged, number, size)
+    name = text[start:end]
+    if end - start <= size or name in listed("false_names") or not _may_be_given(name[size:]):
+        return None
+    plain = size > 1 or word[0] in characters("plain_surnames")
+    if is_tagged and name == word and in_dictionary(word) and (plain or len(word) > 2):
+        return start, end, "person"
+    before = tagged.follows(start, "roles")
+    after = tagged.precedes(end, "deeds") or tagged.precedes(end, "titles") or bool(_LIFE.match(text, end))
+    apart = start == 0 or not is_han(text[start - 1]) or text[start - 1] in "由与和及是为被"
+    closed = not is_han(text[end : end + 1]) or text[end] in "是在的于与和及为等曾"
+    if word[0] in characters("particles") and not (before or (is_tagged and len(word) == 3 and after)):
+        return None
+    if is_tagged and len(word) > 1:
+        sure = before or after or (plain and (len(name) > 2 or (apart and closed))) or (len(name) > 2 and apart and closed)
+    else:
+        sure = ((before or apart) and after and (plain or len(name) > 2)) or (before and closed)
+        sure = sure or (plain and apart and closed and len(name) > 2 and not in_dictionary(name[size:]))
+    return (start, end, "person") if sure else None
+
+
+def _given_name_end(tagged: Tagged, number: int, size: int) -> int:
+    start, end = tagged.starts[number], tagged.starts[number + 1]
+    longest = start + size + (3 if tagged.text[start : start + size] in listed("japanese_surnames") else 2)
+    for word, tag in tagged.pairs[number + 1 : number + 3]:
+        needed = end - start == size
+        if end + len(word) > longest or not is_han(word) or not _may_be_given(word) or word in listed("generic"):
+            break
+        if any(tagged.precedes(end, key) for key in ("deeds", "titles", "religious_titles", "roles")):
+            break
+        known = end - start > size and in_dictionary(tagged.text[start:end])
+        if not needed and (word in characters("particles") or (len(word) > 1 and tag not in PROPER_TAGS)):
+            break
+        # A single character that ends the phrase belongs to the name, whatever it means alone.
+        after = end + len(word)
+        last = not is_han(tagged.text[after : after + 1]) or tagged.text[after] in "是在的与和" or tagged.precedes(after, "deeds")
+        if not needed and ((known and (tag in _VERB_TAGS or not last)) or (tag in _VERB_TAGS and not last)):
+            break
+        end = after
+    return end
+
+
+@cache
+def _never_inside() -> frozenset[str]:
+    return characters("particles") - characters("inner_particles")
+
+
+def _may_be_given(given: str) -> bool:
+    return is_han(given) and _never_inside().isdisjoint(given) and (given[-1] not in _NOT_GIVEN or given[-1] == "云")
+
+
+def addressed(tagged: Tagged) -> Iterator[Span]:
+    """Names in religion, which have no surname and show only by the title after them: 星云大师. Also rulers."""
+    text = tagged.text
+    for ruler in _pattern("ruler").finditer(text):
+        if not tagged.cuts_word(ruler.start()) and not tagged.cuts_word(ruler.end()):
+            yield ruler.start(), ruler.end(), "person"
+    for title in _pattern("titled").finditer(text):
+        end = title.start()
+        name = text[max(end - 2, 0) : end]
+        if title[0] not in listed("religious_titles") or len(name) < 2 or not _may_be_given(name):
+            continue
+        number = tagged.number_at(end - 2)
+        word, tag = tagged.pairs[number]
+        if name in listed("generic") or name in listed("false_names") or name in listed("countries"):
+            continue
+        if tagged.cuts_word(end - 2) or tagged.cuts_word(title.end()) or name[1] in "位名大老诸众":
+            continue
+        if tagged.starts[number] < end - 2 and tag in PROPER_TAGS and in_dictionary(word) and title[0] not in word:
+            continue
+        opens = end == 2 or not is_han(text[end - 3]) or text[end - 3] in characters("particles")
+        if word == name and in_dictionary(word):
+            # 律师 is also a lawyer, and 导师 a tutor.
+            sure = tag in PROPER_TAGS or (tag in ("n", "a", "z") and title[0] not in ("律师", "导师", "长老", "尊者"))
+        else:
+            sure = (opens or tagged.starts[number] == end - 2) and name[0] not in characters("particles") - set("如自无不")
+        if sure:
+            yield end - 2, end, "person"
+
+
+def foreign(tagged: Tagged) -> Iterator[Span]:
+    """Names spelt by sound. With a dot inside, or a regnal number after, one is a person's."""
+    text = tagged.text
+    for run in _pattern("foreign").finditer(text):
+        start, end = _trimmed(tagged, *run.span())
+        name = text[start:end]
+        if len(name) < 2 or name in listed("false_names") or name in listed("countries") or name in listed("places"):
+            continue
+        if regnal := _REGNAL.match(text, end):
+            yield start, regnal.end(), "person"
+        elif dot := next((place for place, mark in enumerate(name) if mark in _DOTS), 0):
+            if dot > 1 and len(name) > 4:
+                yield start, _with_last_word(tagged, end), "person"
+        elif kind := _foreign_type(tagged, start, end):
+            yield start, end, kind
+
+
+def _trimmed(tagged: Tagged, start: int, end: int) -> tuple[int, int]:
+    """Without the ordinary words at either end that happen to be written with the same characters."""
+    while start < end:
+        number = tagged.number_at(start)
+        word, tag = tagged.pairs[number]
+        after = tagged.starts[number + 1]
+        dotted = tagged.text[after : after + 1] in tuple(_DOTS) and tagged.starts[number] == start
+        foreign_country = word in listed("countries") and end - after > 1
+        if not (tagged.cuts_word(start) or foreign_country or (_is_ordinary(word, tag) and not dotted)):
+            break
+        start = after
+    while start < end:
+        number = tagged.number_at(end - 1)
+        word, tag = tagged.pairs[number]
+        before = tagged.starts[number]
+        dotted = tagged.text[before - 1] in _DOTS and tagged.starts[number + 1] == end
+        if not (tagged.cuts_word(end) or (_is_ordinary(word, tag) and not dotted)):
+            break
+        end = before
+    return start, max(start, end)
+
+
+def _is_ordinary(word: str, tag: str) -> bool:
+    if len(word) == 1:
+        return not is_han(word) or (word in characters("weak_sounds") and (tag in _VERB_TAGS or word in "地得大"))
+    return tag not in PROPER_TAGS and in_dictionary(word) and not characters("weak_sounds").isdisjoint(word)
+
+
+def _with_last_word(tagged: Tagged, end: int) -> int:
+    number = tagged.number_at(end - 1)
+    word, tag = tagged.pairs[number]
+    return tagged.starts[number + 1] if tag.startswith("nr") and _may_be_given(word) else end
+
+
+def _foreign_type(tagged: Tagged, start: int, end: int) -> str:
+    name = tagged.text[start:end]
+    first, last = tagged.number_at(start), tagged.number_at(end - 1)
+    pairs = tagged.pairs[first : last + 1]
+    if any(word in listed("false_names") and len(word) > 2 for word, _ in pairs):
+        return ""
+    whole = pairs[0][0] == name and in_dictionary(name)
+    if not whole and (tagged.starts[last + 1] > end and in_dictionary(pairs[-1][0])):
+        return ""
+    proper = any(tag in PROPER_TAGS for _, tag in pairs)
+    strong = sum(character not in characters("weak_sounds") for character in name)
+    if not (proper or (strong > 3 and not whole)) or strong < 2:
+        return ""
+    if whole and pairs[0][1] == "ns":
+        return "place" if len(name) > 2 else ""
+    if tagged.follows(start, "roles") or tagged.precedes(end, "deeds") or tagged.precedes(end, "titles"):
+        return "person"
+    if len(name) < 3 or tagged.text[end : end + 1] in tuple("语文族教"):
+        return ""
+    return "place" if tagged.follows(start, "locatives") else "name"

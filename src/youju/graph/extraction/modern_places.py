@@ -1,0 +1,144 @@
+"""Places, organisations and events in modern Chinese: a telling ending, and the words before it that make it a name."""
+
+from youju.graph.extraction.modern_people import Span
+from youju.graph.extraction.tagged import PROPER_TAGS, Tagged, characters, in_dictionary, is_han, listed
+from youju.graph.extraction.word_sets import word_types
+
+_LONGEST_NAME = 20
+_LONGEST_PLACE_STEM = 8
+_INNER_TAGS = PROPER_TAGS | {"n", "vn", "j", "b", "a", "an", "ng", "l", "eng", "s"}
+_INNER_WORDS = frozenset("第一 第二 第三 第四 联合 开发 发展 研究 制造 管理 控股 广播 出版 解放 独立 保护 建设 交通 实验".split())
+_NOT_INNER = frozenset("成员 总部 旗下 时期 期间 境内 附近 当地 著名 知名 主要 前身 简称 全称 名称 地区 原名 人 现 今 原 新 全 本".split())
+_MEASURES = frozenset("个家所座条间种些支场次名")
+# After a country's name these are a kind of thing: a French river.
+_COMMON_WITH_COUNTRY = frozenset("公司 大学 学院 学校 中学 小学 组织 乐队 铁路 公路 车站 机场 医院 银行 运动 事件".split())
+
+
+def suffix_of(word: str) -> str:
+    suffixes = word_types("modern_words", "suffixes")
+    return next((word[-size:] for size in range(min(len(word), 5), 0, -1) if word[-size:] in suffixes), "")
+
+
+def known_type(word: str, tag: str) -> str:
+    """The type of a word that is a name by itself."""
+    if word in listed("countries") or word in listed("places"):
+        return "place"
+    if word in listed("dynasties"):
+        return "organization"
+    if word in listed("false_names") or tag not in PROPER_TAGS or len(word) < 2 or not in_dictionary(word):
+        return ""
+    suffix = suffix_of(word)
+    if word == suffix or word[-1] in "人语式化学" and not suffix:
+        return ""
+    if suffix and (len(word) > 2 or (tag == "ns" and suffix in "州县国")) and (tag[:2] != "nr" or len(word) > 3 or suffix == "寺"):
+        return word_types("modern_words", "suffixes")[suffix]
+    return {"ns": "place", "nt": "organization"}.get(tag, "") if len(word) > 2 else ""
+
+
+def placed(tagged: Tagged, number: int) -> Span | None:
+    """A short word that the segmenter takes for a place, which it is only where the context agrees."""
+    word, start, end = tagged.pairs[number][0], tagged.starts[number], tagged.starts[number + 1]
+    if word in listed("false_names") or not characters("particles").isdisjoint(word):
+        return None
+    native = tagged.text[end : end + 2] in ("人,", "人。")
+    return (start, end, "place") if native or tagged.follows(start, "locatives") else None
+
+
+def suffixed(tagged: Tagged, number: int) -> Span | None:
+    """The name that ends with this word."""
+    word, tag = tagged.pairs[number]
+    suffix, end = suffix_of(word), tagged.starts[number + 1]
+    kind = word_types("modern_words", "suffixes")[suffix]
+    if known_type(word, tag) and (kind == "place" or word.startswith(tuple(listed("countries") | listed("places")))):
+        return None
+    start = _place_start(tagged, number, suffix) if kind == "place" and len(suffix) == 1 else _start(tagged, number, suffix)
+    stem = tagged.text[start : end - len(suffix)]
+    if not stem or stem in listed("generic") or tagged.text[start:end] in listed("false_names"):
+        return None
+    if stem in listed("countries") and (suffix in _COMMON_WITH_COUNTRY or len(suffix) == 1):
+        return None
+    # One of a kind is no name: 一家日本游戏公司.
+    if start > 1 and tagged.text[start - 1] in _MEASURES and tagged.text[start - 2] in "一两三几多各这该":
+        return None
+    return start, end, kind
+
+
+def _is_anchor(word: str, tag: str) -> bool:
+    """Whether the word can only be, or be part of, a proper name."""
+    if len(word) < 2 or word in listed("false_names") or word in listed("generic"):
+        return False
+    if tag == "eng" or word in listed("places") or word in listed("countries"):
+        return True
+    return is_han(word) and (tag in PROPER_TAGS or not in_dictionary(word)) and _has_no_grammar(word)
+
+
+def _has_no_grammar(word: str) -> bool:
+    particles = characters("particles")
+    return in_dictionary(word) or (word[0] not in particles and particles.isdisjoint(set(word) - characters("inner_particles")))
+
+
+def _is_stray(word: str, tag: str) -> bool:
+    """A single character that the segmenter could attach to nothing."""
+    if len(word) > 1 or not is_han(word) or word in characters("particles") or word in _MEASURES or word in _NOT_INNER:
+        return False
+    return tag not in ("v", "p", "c", "d", "r", "q") or word in characters("sounds")
+
+
+def _place_start(tagged: Tagged, number: int, suffix: str) -> int:
+    """Where a name with a one-character ending starts. Its stem is one short word, or sounds."""
+    start, end = tagged.starts[number], tagged.starts[number + 1]
+    word, tag = tagged.pairs[number]
+    if not _has_no_grammar(word) or (len(word) > 1 and in_dictionary(word) and tag not in PROPER_TAGS):
+        return end
+    proper = len(word) > 1 and tag in PROPER_TAGS and word not in listed("false_names")
+    for before in range(number - 1, max(number - 5, -1), -1):
+        word, tag = tagged.pairs[before]
+        stem = tagged.text[start : end - 1]
+        sounds = characters("sounds").issuperset(word + stem) and word not in listed("countries")
+        if (len(stem) > 1 and not sounds) or end - tagged.starts[before] > _LONGEST_PLACE_STEM + 1:
+            break
+        if stem and not sounds and (known_type(word, tag) or word[-1] in listed("divisions")):
+            break
+        if _is_anchor(word, tag) and tag != "eng":
+            proper = True
+        elif not (_is_stray(word, tag) or (not stem and len(word) == 2 and tag in _INNER_TAGS and word not in _NOT_INNER)):
+            break
+        start = tagged.starts[before]
+    if end - start < 3:
+        return end
+    addressed = tagged.follows(start, "locatives") or (start > 1 and tagged.text[start - 1] in "省市县区镇乡")
+    if suffix in "国区府路城宫塔峰" and not addressed:
+        return start if proper and characters("sounds").issuperset(tagged.text[start : end - 1]) else end
+    return start if proper or addressed or suffix in "寺县" else end
+
+
+def _start(tagged: Tagged, number: int, suffix: str) -> int:
+    """Where a longer name starts: at the first proper word of the nouns that lead up to its ending."""
+    word, tag = tagged.pairs[number]
+    reached, end = tagged.starts[number], tagged.starts[number + 1]
+    if len(suffix) == 1 and len(word) == 2 and in_dictionary(word):
+        return end
+    start = reached if word != suffix and _is_anchor(word, tag) and not in_dictionary(word) else end
+    strays = 0
+    for before in range(number - 1, max(number - 8, -1), -1):
+        word, tag = tagged.pairs[before]
+        known = known_type(word, tag)
+        if end - tagged.starts[before] > _LONGEST_NAME or word in _NOT_INNER or word in listed("roles"):
+            break
+        # What stands before a complete name only says where it is: 日本 in 日本京都大学.
+        if known and start == reached and (word in listed("countries") or suffix_of(word)):
+            break
+        strays = strays + 1 if _is_stray(word, tag) else 0
+        if _is_anchor(word, tag) or strays > 1:
+            start = tagged.starts[before]
+        elif not (strays or word in _INNER_WORDS or (tag in _INNER_TAGS and len(word) > 1)):
+            break
+        elif word[-1] in "司学院局会" and suffix_of(word) == word:
+            break
+        reached = tagged.starts[before]
+        if known:
+            break
+    quoted = tagged.text[reached - 1 : reached] in ("「", "“") and tagged.text[end : end + 1] in ("」", "”")
+    if reached < tagged.starts[number] and (quoted or tagged.follows(reached, "locatives")):
+        return reached if start == end or not known_type(*tagged.pairs[tagged.number_at(reached)]) else start
+    return start
