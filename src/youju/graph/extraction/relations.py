@@ -1,15 +1,165 @@
-"""Find the relations that a source plainly states."""
+"""Find the relations that a source plainly states, with the patterns of patterns.toml and the user's own."""
 
-from youju.graph.extraction.found import Names, Statement
+import re
+import tomllib
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from youju.errors import InvalidInput
+from youju.graph.extraction.actors import STOP, Actors
+from youju.graph.extraction.ends import Ends
+from youju.graph.extraction.found import Name, Names, Statement
+from youju.graph.extraction.notation import Notation, Pattern
+from youju.graph.extraction.skeleton import Skeleton
+from youju.text.fold import fold
+from youju.text.sentences import sentences
+
+# How far, in characters, a match may reach from its cue, and a sentence from its match.
+_BEFORE_CUE = 70
+_AFTER_CUE = 260
+_SENTENCE_REACH = 400
 
 
 class Patterns:
-    pass
+    """Compiled patterns, and an automaton that finds the few places where each is worth trying."""
+
+    def __init__(self, notation: Notation, patterns: list[Pattern]) -> None:
+        from ahocorasick_rs import AhoCorasick, Implementation
+
+        self.notation = notation
+        by_cue: dict[str, list[Pattern]] = {}
+        for pattern in patterns:
+            for cue in sorted(pattern.cues):
+                by_cue.setdefault(cue, []).append(pattern)
+        self._by_cue = list(by_cue.values())
+        self._cues = AhoCorasick(list(by_cue), implementation=Implementation.DFA)
+
+    def matches(self, text: str) -> Iterator[tuple[Pattern, re.Match[str]]]:
+        reached: dict[Pattern, int] = {}
+        for cue, start, end in self._cues.find_matches_as_indexes(text, overlapping=True):
+            for pattern in self._by_cue[cue]:
+                done = reached.get(pattern, 0)
+                if done >= end:
+                    continue
+                if pattern.starts_with_cue:
+                    match = pattern.regex.match(text, start, end + _AFTER_CUE)
+                else:
+                    match = pattern.regex.search(text, max(start - _BEFORE_CUE, done - 1), end + _AFTER_CUE)
+                if match:
+                    reached[pattern] = match.end() + 1
+                    yield pattern, match
 
 
+@lru_cache(maxsize=8)
 def load_patterns(extra_toml: str = "") -> Patterns:
-    return Patterns()
+    here = Path(__file__).parent
+    tables = [
+        tomllib.loads((here / name).read_text(encoding="utf-8")) for name in ("pattern_words.toml", "patterns.toml")
+    ]
+    try:
+        tables.append(tomllib.loads(extra_toml.removeprefix("\ufeff")))
+    except tomllib.TOMLDecodeError as error:
+        raise InvalidInput(
+            f"The file of relations is not valid TOML: {error}.", f"关系文件不是有效的 TOML：{error}。"
+        ) from error
+    lists: dict[str, list[str]] = {}
+    for table in tables:
+        for name, words in _table("words", table.pop("words", {})).items():
+            lists.setdefault(name, []).extend(word for line in _strings(name, words) for word in line.split())
+    notation = Notation(lists)
+    patterns = [
+        _compiled(notation, kind, written)
+        for table in tables
+        for kind, keys in table.items()
+        for written in _strings(kind, _table(kind, keys).get("patterns", []))
+    ]
+    return Patterns(notation, patterns)
+
+
+def _table(name: str, value: object) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise InvalidInput(
+            f"In the file of relations, “{name}” must stand under a heading such as [founded].",
+            f"关系文件中的“{name}”须写在 [founded] 这样的标题之下。",
+        )
+    return value
+
+
+def _strings(name: str, value: object) -> list[str]:
+    values = value if isinstance(value, list) else [value]
+    if not all(isinstance(item, str) for item in values):
+        raise InvalidInput(
+            f"In the file of relations, “{name}” must list text in quotation marks.",
+            f"关系文件中的“{name}”须列出带引号的文字。",
+        )
+    return values
+
+
+def _compiled(notation: Notation, kind: str, written: str) -> Pattern:
+    try:
+        return notation.pattern(kind, written)
+    except InvalidInput as fault:
+        raise InvalidInput(
+            f"The pattern “{written}” of [{kind}] cannot be used: {fault.english}.",
+            f"[{kind}] 的句式“{written}”无法使用：{fault.chinese}。",
+        ) from None
 
 
 def find_statements(text: str, folded: str, names: Names, patterns: Patterns) -> list[Statement]:
-    return []
+    skeleton = Skeleton(text, folded, names.mentions)
+    ends = Ends(skeleton, patterns.notation)
+    actors = Actors(skeleton, patterns.notation, names.subject)
+    found: dict[tuple[int, str, str, str], Statement] = {}
+    for pattern, match in patterns.matches(skeleton.text):
+        filled: dict[str, list[Name]] = {end.role: ends.read(end, *match.span(end.role)) for end in pattern.ends}
+        if not all(filled.values()):
+            continue
+        if pattern.actor:
+            filled[pattern.actor.role] = actors.before(pattern.actor, match.start())
+        if not all(filled.values()) or _is_hedged(skeleton.text, match, patterns.notation):
+            continue
+        start, end = _sentence(text, *skeleton.span(*match.span()))
+        for subject in filled["S"]:
+            for other in filled["O"]:
+                key = (start, pattern.predicate, fold(subject.name), fold(other.name))
+                if key[2] != key[3]:
+                    found.setdefault(key, Statement(subject, pattern.predicate, other, start, end))
+    return [found[key] for key in sorted(found)]
+
+
+def _is_hedged(text: str, match: re.Match[str], notation: Notation) -> bool:
+    """Whether the match is denied, doubted, asked, planned or only reported."""
+    regex = notation.regex
+    start = max(match.start() - _SENTENCE_REACH, 0)
+    for stop in regex(STOP).finditer(text, start, match.start()):
+        # Old editions put a full stop after 或云 and the like, which still govern what follows.
+        if not regex("{governing}$").search(text, max(stop.start() - 4, 0), stop.start()):
+            start = stop.end()
+    last = regex(STOP).search(text, match.end(), match.end() + _SENTENCE_REACH)
+    end = last.end() if last else match.end()
+    pause = regex("[,;]").search(text, match.end(), end)
+    clause_start = max(text.rfind(",", start, match.start()), text.rfind(";", start, match.start()), start)
+    clause_end = pause.start() if pause else end
+    paragraph = max(text.rfind("\n", max(start - _SENTENCE_REACH, 0), match.start()), start - _SENTENCE_REACH, 0)
+    quoted = any(
+        text.rfind(f":{opening}", paragraph, match.start()) > text.rfind(closing, paragraph, match.start())
+        for opening, closing in ("「」", "“”")
+    )
+    return bool(
+        quoted
+        or text[end - 1] == "?"
+        or regex("{governing}").search(regex("{harmless}").sub("", text[start:clause_end]))
+        or regex("{negation}").search(regex("{harmless}").sub("", text[clause_start:clause_end]))
+        or regex("{retraction}").search(text, match.end(), end)
+    )
+
+
+def _sentence(text: str, start: int, end: int) -> tuple[int, int]:
+    """The sentence, or run of sentences, that holds this span. Only its paragraph is split."""
+    low, high = max(start - 2 * _SENTENCE_REACH, 0), end + 2 * _SENTENCE_REACH
+    first = max(text.rfind("。\n", low, start) + 1, text.rfind(".\n\n", low, start) + 1, low)
+    last = text.find("。\n", end, high) + 1 or high
+    spans = [(first + a, first + b) for a, b in sentences(text[first:last]) if first + b > start and first + a < end]
+    return (spans[0][0], spans[-1][1]) if spans else (start, end)

@@ -1,0 +1,215 @@
+"""Find who or what a clause speaks of: the name at its head, or what a pronoun or an omitted subject stands for.
+
+Every step accepts only words that it knows to be harmless, and gives up on anything else.
+"""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from youju.graph.extraction.ends import Ends, tagged
+from youju.graph.extraction.found import Name
+from youju.graph.extraction.notation import ASIDE, SEPARATOR, End, Notation
+from youju.graph.extraction.skeleton import MARK, MARKS, Skeleton
+from youju.text.fold import fold
+
+_REACH = 700  # How far back, in characters, the one spoken of is looked for.
+_MOST_CLAUSES = 30
+_NOT_ABBREVIATED = r"(?<!\b[a-z]\.)(?<!\b(?:mr|ms|dr|st|mt)\.)(?<!\b(?:mrs|rev|ven)\.)(?<!prof\.)"
+STOP = f"[。!?\n]|\\.{_NOT_ABBREVIATED}(?=\\s)"
+_BREAKS = f"{ASIDE}|(\n+|{STOP}|[;:|]|,(?!\\d\\d\\d| \\d{{4}}))"
+_ADVERBS = r"(?:[ #>-]|\d{1,3}[.、] |{adverb})*+"
+_NAME = (
+    f'(?:(?>{{lead_descriptor}}|{{descriptor}}) ?){{0,5}}[「“"]?{{any}}[」”"]?(?: ?{{honorific}})?{ASIDE}?(?! ?{{any}})'
+)
+_NAMES = f"{_NAME}(?:(?!, ){SEPARATOR}{_NAME}){{0,8}}"
+_VERB_TAGS = ("v", "p", "d", "c", "t")
+
+
+class Head(Enum):
+    NAMED = auto()
+    OMITTED = auto()
+    HE = auto()
+    IT = auto()
+    THIS = auto()  # 本书, 本站: the subject of the source.
+    OTHER = auto()
+
+
+class Clause(NamedTuple):
+    start: int
+    end: int
+    after: str  # The punctuation before it.
+
+
+class Actors:
+    def __init__(self, skeleton: Skeleton, notation: Notation, subject: Name | None) -> None:
+        self._skeleton = skeleton
+        self._text = skeleton.text
+        self._regex = notation.regex
+        self._ends = Ends(skeleton, notation)
+        self._subject = subject
+
+    def before(self, end: End, place: int) -> list[Name]:
+        """Those of whom the words that begin at this place are said."""
+        own = self._clauses(place, 160)[-1]
+        head, names, rest = self._head(own.start, place)
+        if self._skip(rest, place) < place:
+            # In "he left Ulm and founded", the second verb shares the head of the first.
+            joined = self._regex("{conjunction}" + _ADVERBS + "$").search(self._text, rest, place)
+            head, names = self._checked(own._replace(end=joined.start())) if joined else (Head.OTHER, [])
+        if head is Head.OTHER and end.may_be_new:
+            return self._new(end, own)
+        if head is Head.OTHER:
+            return []
+        if head is not Head.NAMED:
+            names = self._meant(head, end, own, place)
+        return [fitted for name in names if (fitted := self._ends.fitted(end, name))]
+
+    def _skip(self, start: int, end: int) -> int:
+        match = self._regex(_ADVERBS).match(self._text, start, end)
+        return match.end() if match else start
+
+    def _clauses(self, place: int, reach: int) -> list[Clause]:
+        start, after = max(place - reach, 0), "…"
+        found = []
+        for match in self._regex(_BREAKS).finditer(self._text, start, place):
+            if match[1]:
+                if match.start() > start:
+                    found.append(Clause(start, match.start(), after))
+                start, after = match.end(), match[1][0]
+        return [*found, Clause(start, place, after)]
+
+    def _head(self, start: int, end: int) -> tuple[Head, list[Name], int]:
+        """What stands at the head of a clause, and where the rest begins."""
+        text = self._text
+        bare = start + (text[start] == " ")
+        # A name may begin like an adverb: 前 in 前总统.
+        for first in dict.fromkeys((min(self._skip(start, end), end), bare)):
+            if match := self._regex(_NAMES).match(text, first, end):
+                anyone = End("S", (*MARK,), "", many=True, may_be_new=False)
+                names = [self._last_name(*span) for span in self._items(*match.span())]
+                return Head.NAMED, [name for name in names if self._ends.fitted(anyone, name)], match.end()
+            for head in (Head.THIS, Head.HE, Head.IT):
+                if match := self._regex(f"{{{head.name.lower()}}}").match(text, first, end):
+                    return head, [], match.end()
+        return Head.OMITTED, [], self._skip(start, end)
+
+    def _items(self, start: int, end: int) -> list[tuple[int, int]]:
+        return [match.span() for match in self._regex(_NAME).finditer(self._text, start, end)]
+
+    def _last_name(self, start: int, end: int) -> Name:
+        aside = self._text.find("(", start, end)
+        places = range((aside if aside > start else end) - 1, start - 1, -1)
+        names = [self._skeleton.names[place] for place in places if self._text[place] in MARKS]
+        return next((name for name in names if name.type != "title"), names[0])
+
+    def _checked(self, clause: Clause) -> tuple[Head, list[Name]]:
+        """The head of a whole clause, which must be followed by a predicate: in 玄奘的弟子, it is not 玄奘."""
+        text = self._text
+        if self._regex(" ?{description}").fullmatch(text, clause.start, clause.end):
+            return Head.OMITTED, []
+        head, names, rest = self._head(clause.start, clause.end)
+        verb = self._skip(rest, clause.end)
+        if verb >= clause.end or self._regex("{predicate}").match(text, verb, clause.end):
+            return head, names
+        if text[verb] < "\u3000":
+            return (head, names) if head is not Head.OMITTED and text[verb].isalpha() else (Head.OTHER, [])
+        if self._regex("{another_head}").match(text, verb, clause.end):
+            return Head.OTHER, []
+        if head is Head.HE or (names and names[-1].type == "person" and text[verb] not in MARKS):
+            return head, names
+        tag = tagged(text[verb : min(verb + 6, clause.end)])[0][1]
+        return (head, names) if tag.startswith(_VERB_TAGS) and tag != "vn" else (Head.OTHER, [])
+
+    def _new(self, end: End, own: Clause) -> list[Name]:
+        start = self._skip(own.start, own.end)
+        match = self._regex(f"(.{{2,40}}?){ASIDE}?{_ADVERBS}").fullmatch(self._text, start, own.end)
+        name = self._ends.new(end, *match.span(1)) if match else None
+        return [name] if name else []
+
+    def _meant(self, head: Head, end: End, own: Clause, place: int) -> list[Name]:
+        if head is Head.THIS:
+            return [self._subject] if self._subject and self._subject.type != "person" else []
+        clauses = self._clauses(place, _REACH)[-_MOST_CLAUSES:]
+        if head is Head.OMITTED and self._text[place] < "\u3000" and self._text[place] != "(":
+            return self._in_apposition(clauses, end)
+        if head is Head.HE and "person" not in end.types:
+            return []
+        return self._walk_back(head, clauses)
+
+    def _in_apposition(self, clauses: list[Clause], end: End) -> list[Name]:
+        """English omits a subject only after a comma: "Ulm, which is in", "Ada was born in Ulm, and died in"."""
+        if len(clauses) < 2 or clauses[-1].after != ",":
+            return []
+        text, own, previous = self._text, clauses[-1], clauses[-2]
+        if self._regex(" (?:who|which) ").match(text, own.start):
+            named = self._regex(f"(?<! of )(?<! in )(?<! at )(?<! and )({{any}}){ASIDE}?$").search(text, *previous[:2])
+            return (
+                [self._skeleton.names[named.start(1)]]
+                if named and text[previous.start + 1] not in MARKS + "x"
+                else (self._alone(previous))
+            )
+        if not self._regex(" (?:and|but) ").match(text, own.start):
+            return self._alone(previous) if previous.after != "," else []
+        head, names = self._checked(previous)
+        return self._meant(head, end, previous, previous.end) if head in (Head.HE, Head.IT) else names
+
+    def _alone(self, clause: Clause) -> list[Name]:
+        """The name that is all of a clause, as in a heading."""
+        _, names, rest = self._head(clause.start, clause.end)
+        return names if len(names) == 1 and self._regex("[ 传]*").fullmatch(self._text, rest, clause.end) else []
+
+    def _walk_back(self, wanted: Head, clauses: list[Clause]) -> list[Name]:
+        # Past a clause about something else, only the source's own subject is safe.
+        interrupted = False
+        same_sentence = True
+        for index in range(len(clauses) - 1, 0, -1):
+            after, previous = clauses[index].after, clauses[index - 1]
+            if after == "\n":
+                return self._of_paragraph(previous, interrupted=interrupted, wanted=wanted)
+            if after in ":|" or previous.after == "…":
+                break
+            same_sentence &= after in ",;"
+            head, names = self._checked(previous)
+            if names and wanted is not Head.OMITTED:
+                if all((name.type == "person") != (wanted is Head.HE) and name.type != "name" for name in names):
+                    continue
+            elif self._regex("{introduces}").search(self._text, previous.start, previous.end):
+                head, names = Head.OTHER, []
+            if names:
+                ours = self._is_subject(names)
+                # A new sentence goes on from the head of the last one, not from a later clause of it.
+                safe = not interrupted and (same_sentence or (previous.after != "," and len(names) == 1))
+                if ours or (safe and (same_sentence or wanted is not Head.OMITTED or not self._subject)):
+                    return names
+                return []
+            if head is Head.OTHER:
+                if same_sentence and wanted is Head.OMITTED:
+                    return []
+                interrupted = True
+            elif head is Head.THIS and wanted is not Head.HE:
+                return [self._subject] if self._subject else []
+            elif head is not Head.OMITTED and wanted is Head.OMITTED:
+                wanted = head
+        else:
+            if clauses[0].after == "\n" and clauses[0].start <= 3:
+                return self._of_paragraph(None, interrupted=interrupted, wanted=wanted)
+        return []
+
+    def _of_paragraph(self, previous: Clause | None, *, interrupted: bool, wanted: Head) -> list[Name]:
+        """What a paragraph that names nobody is about: its heading, or else the subject of an article."""
+        if interrupted and wanted is not Head.HE:
+            return []
+        if (
+            previous
+            and previous.after == "\n"
+            and self._text[previous.end] == "\n"
+            and (names := self._alone(previous))
+        ):
+            return names if not interrupted or self._is_subject(names) else []
+        if not self._subject or (wanted is Head.HE and self._subject.type not in ("person", "name")):
+            return []
+        in_article = previous is None or self._text[previous.start] == "#" or wanted is Head.HE
+        return [self._subject] if in_article else []
+
+    def _is_subject(self, names: list[Name]) -> bool:
+        return self._subject is not None and len(names) == 1 and fold(names[0].name) == fold(self._subject.name)

@@ -1,0 +1,295 @@
+"""Turn a pattern, as docs/patterns.md describes it, into a regular expression over a skeleton."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from typing import NamedTuple
+
+from youju.errors import InvalidInput
+from youju.graph.extraction.skeleton import MARK, MARKS, PAUSES
+from youju.text.fold import fold
+
+ASIDE = r"(?: ?\([^()\n]{0,90}\))"
+SEPARATOR = r"(?: ?(?:、|以及|[和与及跟暨&/]|,? and |,(?= )) ?)"
+# A letter of a script without spaces. The ranges of Han would take a millisecond to compile, at every use.
+LETTER = r"[^\W\da-z_]"
+VALUES = ("date", "class")
+_MOST_REPEATS = 5
+_LONGEST_PATTERN = 400
+_MOST_GAPS = 3
+
+_TOKEN = re.compile(r"\[|\]\*?|[^\s\[\]]+")
+_END = re.compile(r"[{<]([SO]):([a-z|]+)(?:/(\w+))?([+!]*)[}>]")
+_PART = re.compile(r"\{\w+\}|[…^$¶]|[^{}<>…^$¶]+")
+_NUMBER = "[0-9〇○零一二三四五六七八九十百千廿卅两]"
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_DAY = f"(?:[闰润]?(?:{_NUMBER}{{1,2}}|[正元腊])月(?:初?{_NUMBER}{{1,3}}[日号])?)"
+_CYCLE = "[甲乙丙丁戊己庚辛壬癸][子丑寅卯辰巳午未申酉戌亥]"
+_DATE = (
+    f"(?>(?:[公西]元)?前?{_NUMBER}{{3,4}} ?年{ASIDE}?{_DAY}?"
+    f"|(?:(?![于在生卒至以])(?:{LETTER}|[{MARKS}])){{1,3}}?(?:{_NUMBER}{{1,3}}|元)年(?:{_CYCLE})?{ASIDE}?{_DAY}?"
+    f"|(?:\\d\\d? )?(?:{_MONTH} (?:\\d\\d?,? )?)?\\d{{3,4}}(?![\\d年]|,\\d)(?: (?:bce?|ce|ad)\\b)?)"
+)
+# A gap never crosses a pause or a name that could be the true end.
+_GAP = f"(?:[a-z0-9'-]++ ?|[^{PAUSES}(){MARKS}]|[{MARK['place']}{MARK['title']}{MARK['concept']}]){{0,10}}?"
+_UNKNOWN_NAME = f"(?:(?:(?![的了是在于])(?:{LETTER}|[{MARKS}·])){{2,14}}?|[a-z][a-z'-]++(?: [a-z][a-z'-]++){{0,3}}?)"
+
+
+class Piece(NamedTuple):
+    regex: str
+    # The characters that it can begin and end with; None for any.
+    first: frozenset[str] | None = None
+    last: frozenset[str] | None = None
+    strings: frozenset[str] | None = None  # All that it matches, when it is plain words.
+    optional: bool = False
+    held: frozenset[str] | None = None  # Strings of which each match holds one.
+
+
+class End(NamedTuple):
+    role: str  # "S" or "O".
+    types: tuple[str, ...]
+    ending: str  # The word list that the name must end with, if any.
+    many: bool
+    may_be_new: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Pattern:
+    predicate: str
+    expression: str
+    ends: tuple[End, ...]
+    actor: End | None  # The end that stands before the match, or is left unsaid.
+    cues: frozenset[str]  # Every match holds one of these strings.
+    starts_with_cue: bool
+
+    @cached_property
+    def regex(self) -> re.Pattern[str]:
+        return re.compile(self.expression)
+
+
+def _marks(kinds: Iterable[str]) -> Piece:
+    marks = frozenset(MARK[kind] for kind in kinds)
+    return Piece(f"[{''.join(sorted(marks))}]", marks, marks)
+
+
+def _union(sets: Iterable[frozenset[str] | None]) -> frozenset[str] | None:
+    whole: set[str] = set()
+    for members in sets:
+        if members is None:
+            return None
+        whole |= members
+    return frozenset(whole)
+
+
+def _edge(pieces: Iterable[Piece], side: str) -> frozenset[str] | None:
+    """The characters that can stand at one side of a run of pieces, given from that side inwards."""
+    sets = []
+    for piece in pieces:
+        sets.append(getattr(piece, side))
+        if not piece.optional:
+            return _union(sets)
+    return None
+
+
+def _sequence(pieces: Sequence[Piece], joint: str = " ?") -> Piece:
+    if len(pieces) == 1:
+        return pieces[0]
+    regex = joint.join(piece.regex for piece in pieces)
+    whole = Piece(regex, _edge(pieces, "first"), _edge(reversed(pieces), "last"))
+    if joint:
+        return whole
+    if all(piece.strings for piece in pieces):
+        strings = frozenset(map("".join, product(*(piece.strings or () for piece in pieces))))
+        return whole._replace(strings=strings, held=strings)
+    return whole._replace(held=_cues([Piece(""), *pieces])[0] or None)
+
+
+def _choice(pieces: Sequence[Piece]) -> Piece:
+    # The longest word goes first, so that a short one does not take its beginning.
+    pieces = sorted(pieces, key=lambda piece: -max(map(len, piece.strings)) if piece.strings else -99)
+    return Piece(
+        f"(?:{'|'.join(piece.regex for piece in pieces)})",
+        _union(piece.first for piece in pieces),
+        _union(piece.last for piece in pieces),
+        _union(piece.strings for piece in pieces),
+        held=_union(piece.held for piece in pieces),
+    )
+
+
+def _literal(written: str) -> Piece:
+    word = fold(written).replace("_", " ")
+    regex = re.escape(word)
+    if "a" <= word[0] <= "z":
+        regex = f"{word[0]}(?<![a-z].){re.escape(word[1:])}"
+    if "a" <= word[-1] <= "z":
+        regex += "(?![a-z])"
+    return Piece(regex, frozenset(word[0]), frozenset(word[-1]), frozenset([word]), held=frozenset([word]))
+
+
+_BUILT_IN = {
+    **{f"{{{kind}}}": _marks([kind]) for kind in MARK},
+    "{any}": _marks(kind for kind in MARK if kind != "title"),
+    "{date}": Piece(_DATE),
+    "{number}": Piece(f"{_NUMBER}{{1,6}}+"),
+    "{letter}": Piece(LETTER),
+    "{aside}": Piece(ASIDE, frozenset("( "), frozenset(")")),
+    "…": Piece(_GAP),
+    "^": Piece(f"(?<=[{PAUSES}( ])(?<![a-z{MARKS}] )", None, frozenset(PAUSES + "( ")),
+    "$": Piece(f"(?=[{PAUSES})])", frozenset(PAUSES + ")")),
+    "¶": Piece("\n{1,3}", frozenset("\n"), frozenset("\n")),
+}
+
+
+class Notation:
+    """Compiles patterns against a set of word lists."""
+
+    def __init__(self, lists: Mapping[str, Sequence[str]]) -> None:
+        self._lists = lists
+        self._pieces = dict(_BUILT_IN)
+        self._open: set[str] = set()
+        self._regexes: dict[str, re.Pattern[str]] = {}
+
+    def regex(self, template: str) -> re.Pattern[str]:
+        """A regular expression in which `{list}` stands for any word of that list."""
+        if template not in self._regexes:
+            expanded = re.sub(r"\{[a-z_]+\}", lambda match: self._part(match[0]).regex, template)
+            self._regexes[template] = re.compile(expanded)
+        return self._regexes[template]
+
+    def pattern(self, predicate: str, written: str) -> Pattern:
+        if len(written) > _LONGEST_PATTERN or written.count("…") > _MOST_GAPS:
+            raise InvalidInput("it is too long, or has over three gaps; split it", "过长或省略号多于三个，请拆开")
+        tokens = _TOKEN.findall(written.replace("...", "…"))
+        ends = [_end(match) for token in tokens if (match := _END.fullmatch(token))]
+        if sorted(end.role for end in ends) != ["O", "S"]:
+            raise InvalidInput(
+                "it needs one {S:type} and one {O:type}, with spaces round them",
+                "须有 {S:类型} 和 {O:类型} 各一个，前后留空格",
+            )
+        actor = ends.pop(0) if tokens[0].startswith("<") and _END.fullmatch(tokens[0]) else None
+        if actor and actor.types[0] in VALUES:
+            raise InvalidInput("an end in < > must be a name", "< > 中的一端须是名称")
+        pieces = self._run(tokens[1:] if actor else tokens)
+        before = Piece("", None, self._actor_last() if actor else None)
+        cues, leading = _cues([before, *pieces])
+        if not cues:
+            raise InvalidInput("it needs a word that is not optional", "须有一个不可省略的词")
+        return Pattern(predicate, _sequence(pieces).regex, tuple(ends), actor, cues, leading)
+
+    def _run(self, tokens: Sequence[str]) -> list[Piece]:
+        stack: list[list[Piece]] = [[]]
+        for token in tokens:
+            if token == "[":
+                stack.append([])
+            elif token[0] == "]":
+                if len(stack) == 1 or not stack[-1]:
+                    raise InvalidInput("a ] has no [ or nothing before it", "] 之前没有 [ 或没有内容")
+                inner = _sequence(stack.pop())
+                if token == "]":
+                    regex = f"(?:{inner.regex})?"
+                elif stack[1:] or _GAP in inner.regex.replace(self._part("{adverb}").regex, ""):
+                    raise InvalidInput(
+                        "a repeat cannot hold a gap or stand inside [ ]", "重复部分不能含省略号，也不能在 [ ] 内"
+                    )
+                else:
+                    regex = f"(?:(?>{inner.regex}) ?){{0,{_MOST_REPEATS}}}"
+                stack[-1].append(Piece(regex, inner.first, inner.last, optional=True))
+            elif match := _END.fullmatch(token):
+                if stack[1:] or token[0] == "<":
+                    raise InvalidInput(
+                        "an end cannot be optional, and < > must come first", "两端不能省略，< > 须在最前"
+                    )
+                stack[-1].append(self._slot(_end(match)))
+            else:
+                stack[-1].append(self._words(token.split("|")))
+        if len(stack) > 1:
+            raise InvalidInput("a [ is never closed", "[ 没有闭合")
+        return stack[0]
+
+    def _words(self, words: Sequence[str]) -> Piece:
+        choices = []
+        for word in words:
+            parts = _PART.findall(word)
+            if not parts or "".join(parts) != word:
+                raise InvalidInput(f"“{word}” is not a word, a list or an end", f"“{word}”不是词、词表或关系的一端")
+            choices.append(_sequence([self._part(part) for part in parts], ""))
+        return choices[0] if len(choices) == 1 else _choice(choices)
+
+    def _part(self, part: str) -> Piece:
+        if part in self._pieces:
+            return self._pieces[part]
+        if part[0] != "{":
+            return _literal(part)
+        if not self._lists.get(part[1:-1]) or part in self._open:
+            raise InvalidInput(f"the list {part} is missing or includes itself", f"词表 {part} 不存在或包含自身")
+        self._open.add(part)
+        self._pieces[part] = self._words(self._lists[part[1:-1]])
+        self._open.remove(part)
+        return self._pieces[part]
+
+    def _actor_last(self) -> frozenset[str]:
+        words = [word for name in ("adverb", "he", "it", "this") for word in self._lists[name]]
+        return frozenset(MARKS + PAUSES + "()」” 年月日" + "".join(fold(word[-1]) for word in words))
+
+    def _slot(self, end: End) -> Piece:
+        ending = self._part(f"{{{end.ending}}}").regex if end.ending else ""
+        if end.types == ("date",):
+            return Piece(f"(?P<{end.role}>{_DATE})")
+        if end.types == ("class",):
+            return Piece(f"(?P<{end.role}>[^{PAUSES}()]{{1,70}}?{ending})")
+        marks = _marks({*end.types, "name"})
+        before = self._part("{place_descriptor}" if end.types == ("place",) else "{descriptor}")
+        after = self._part("{honorific}")
+        name = f'(?:(?>{before.regex}) ?){{0,4}}[「“"]?{marks.regex}[」”"]?(?: ?{after.regex})?'
+        first = _union([marks.first, before.first, frozenset('「“" ')])
+        last = _union([marks.last, after.last, frozenset('」”") ')])
+        if end.may_be_new:
+            name, first, last = f"(?:{name}|{_UNKNOWN_NAME})", None, None
+        regex = f"{name}{ASIDE}?"
+        if end.many:
+            # Each name but the last is settled by the separator after it, which keeps matching linear.
+            regex = f"(?:(?>{regex}(?:{SEPARATOR}|(?={MARK['work']})(?<={MARK['work']})))){{0,20}}{regex}"
+        return Piece(f"(?P<{end.role}>{regex})", first, last)
+
+
+def _end(match: re.Match[str]) -> End:
+    types = tuple(kind for kind in MARK if kind != "title") if match[2] == "any" else tuple(match[2].split("|"))
+    if match[2] not in VALUES and not set(types) <= set(MARK):
+        known = ", ".join([*MARK, "any", *VALUES])
+        raise InvalidInput(f"“{match[2]}” is not one of {known}", f"类型“{match[2]}”不在 {known} 之中")
+    return End(match[1], types, match[3] or "", "+" in match[4], "!" in match[4])
+
+
+def _rarity(cue: str) -> float:
+    """Roughly how much a string narrows the search."""
+    return sum(0.0 if char in PAUSES + " ()" else 0.3 if char < "\u3000" else 1.0 for char in cue)
+
+
+def _cues(pieces: Sequence[Piece]) -> tuple[frozenset[str], bool]:
+    """The rarest strings that a match must hold, and whether they begin it. The first piece is what precedes it.
+
+    A word of one character is too common to look for alone, so it is joined to what may stand beside it.
+    """
+    options: list[tuple[float, frozenset[str], bool]] = []
+    for index, piece in enumerate(pieces[1:], 1):
+        left, right = _edge(reversed(pieces[:index]), "last"), _edge(pieces[index + 1 :], "first")
+        if piece.optional:
+            continue
+        if piece.strings:
+            short = {word for word in piece.strings if len(word) == 1}
+            variants = [(short, True)]
+            variants += [({word + char for word in short for char in right}, True)] if right else []
+            variants += [({char + word for word in short for char in left}, False)] if left else []
+            for joined, leading in variants:
+                cues = (piece.strings - short) | joined
+                commonness = sum(30 ** -_rarity(cue) * (0.2 if cue[1:] and cue in joined else 1) for cue in cues)
+                bare = 1 if short and joined is short else 0
+                options.append((commonness + bare, cues, index == 1 and (leading or not short)))
+        elif piece.held:
+            options.append((sum(30 ** -_rarity(cue) for cue in piece.held), piece.held, False))
+        elif piece.last and right:
+            pairs = frozenset(a + b for a in piece.last - {" "} for b in right - {" "})
+            options.append((2 + len(pairs), pairs, False))
+    return min(options, key=lambda option: option[0])[1:] if options else (frozenset(), False)
