@@ -9,7 +9,7 @@ from youju.graph.extraction.lexicon import (
     IDEOGRAPH,
     character_class,
     characters,
-    dictionary_tag,
+    grammar,
     is_common,
     is_han,
     known_names,
@@ -23,7 +23,7 @@ _FOREIGN_PLACES = "国城山河村林园寺池洲"
 
 class _Patterns:
     def __init__(self) -> None:
-        never = "".join(sorted(characters("never_in_names") - characters("allowed_in_names")))
+        never = "".join(sorted(grammar()))
         given = character_class("given", "monk_tails")
         heads = character_class("monk_heads", "other_monk_heads")
         sounds, sure = character_class("sounds"), character_class("sure_sounds")
@@ -53,12 +53,12 @@ class _Patterns:
 _patterns = cache(_Patterns)
 
 
-def _person(text: str, start: int, end: int) -> Name:
+def person(text: str, start: int, end: int) -> Name:
     return Name(start, end, "person", text[start:end])
 
 
 @lru_cache(maxsize=50_000)
-def _is_foreign(word: str) -> bool:
+def is_foreign(word: str) -> bool:
     patterns = _patterns()
     if not (patterns.sounds.fullmatch(word) and patterns.sure_sound.search(word)) or patterns.loanword.search(word):
         return False
@@ -66,7 +66,7 @@ def _is_foreign(word: str) -> bool:
 
 
 @lru_cache(maxsize=50_000)
-def _is_monk(word: str) -> bool:
+def is_monk(word: str) -> bool:
     return bool(_patterns().monk.fullmatch(word)) and word not in known_names() and not is_common(word)
 
 
@@ -87,31 +87,68 @@ def _before_title(text: str, folded: str, end: int, title: str) -> Name | None:
     if end < 1 or not is_han(folded[end - 1]):
         return None
     start = _foreign_start(folded, end)
-    if end - start >= 2 and _is_foreign(folded[start:end]):
-        return _person(text, start, end)
-    if title in listed("titles_of_anyone") or end < 2:
+    if end - start >= 2 and is_foreign(folded[start:end]):
+        return person(text, start, end)
+    if title in listed("titles_of_anyone"):
         return None
-    pair, given = folded[end - 2 : end], characters("given", "monk_tails")
-    if _is_monk(pair):
-        return _person(text, end - 2, end)
-    if is_common(pair) and pair in listed("common"):
+    pair, given = folded[max(end - 2, 0) : end].rjust(2), characters("given", "monk_tails")
+    if _is_chan_name(folded, end):
+        return person(text, end - 3, end)
+    if is_monk(pair):
+        return person(text, end - 2, end)
+    if pair in listed("common") or pair in known_names() or pair[1] in grammar():
         return None
-    opens = end == 2 or not is_han(folded[end - 3]) or folded[end - 3] in "寺山院州与依从谒参事礼嗣有请"
-    if opens and pair[0] in given and pair[1] in given and pair[0] not in characters("never_in_names"):
-        return None if is_common(pair) else _person(text, end - 2, end)
-    if pair[1] in given and pair[1] not in characters("never_in_names", "describing") and title.endswith("师"):
-        return None if is_common(pair) else _person(text, end - 1, end + len(title))
+    if (opens(folded, end - 1) and pair[0] not in "山师") or pair[0] in characters("never_in_names"):
+        alone = title in listed("titles_of_monks") and _may_be_given(text, folded, end - 1)
+        return person(text, end - 1, end + len(title)) if alone else None
+    if pair[1] in "大老本诸众" or is_common(pair):
+        return None
+    fits = [character in characters("given", "monk_tails", "scenic") or _is_rare(character) for character in pair]
+    if all(fits) and (opens(folded, end - 2) or (title == "禅师" and pair[0] not in characters("scenic"))):
+        return person(text, end - 2, end)
+    if title == "法师" and pair[0] not in characters("given", "scenic") and _may_be_given(text, folded, end - 1):
+        return person(text, end - 1, end + len(title))
     return None
+
+
+def _may_be_given(text: str, folded: str, at: int) -> bool:
+    """Whether this one character can stand for a person, as 远 does in 远公."""
+    # Folding makes the name 雲 look like the verb 云.
+    if text[at] == "雲":
+        return True
+    if folded[at] in characters("never_in_names", "describing"):
+        return False
+    return folded[at] in characters("given", "monk_tails", "surnames") or _is_rare(folded[at])
+
+
+def _is_chan_name(folded: str, end: int) -> bool:
+    """A Chan master goes by his seat or style and the last character of his name: 大慧杲, 密庵杰."""
+    if end < 3 or not folded.startswith(("禅师", "和尚"), end) or opens(folded, end - 2) or not opens(folded, end - 3):
+        return False
+    seat, own = folded[end - 3 : end - 1], folded[end - 1]
+    if seat[0] in "释僧唐宋元明清" or not (own in characters("given", "monk_tails") or _is_rare(own)):
+        return False
+    return all(character in characters("given", "scenic") or character in "庵叟堂翁" for character in seat)
+
+
+def opens(folded: str, start: int) -> bool:
+    """Whether a person is expected here."""
+    return start <= 0 or not is_han(folded[start - 1]) or folded[start - 1] in characters("before_people")
+
+
+def _is_rare(character: str) -> bool:
+    """Rare characters are kept for names. The common ones are those of the first level of GB 2312."""
+    return is_han(character) and not b"\xb0" <= character.encode("gb2312", "ignore") < b"\xd8"
 
 
 def _monk_at(text: str, folded: str, start: int) -> Name | None:
     patterns = _patterns()
     if (run := patterns.sounds.match(folded, start)) and len(run[0]) > 2:
         word = run[0].rstrip("也者至比")
-        if len(word) > 2 and _is_foreign(word):
-            return _person(text, start, start + len(word))
-    if _is_monk(folded[start : start + 2]) and not _runs_into_word(folded, start + 2):
-        return _person(text, start, start + 2)
+        if len(word) > 2 and is_foreign(word):
+            return person(text, start, start + len(word))
+    if is_monk(folded[start : start + 2]) and not _runs_into_word(folded, start + 2):
+        return person(text, start, start + 2)
     return None
 
 
@@ -119,38 +156,48 @@ def _runs_into_word(folded: str, end: int) -> bool:
     return folded[end - 1 : end + 1] in listed("common", "titles_after", "titles_alone")
 
 
-def _layman_at(text: str, folded: str, start: int) -> Name | None:
+def layman_at(text: str, folded: str, start: int) -> Name | None:
     match = _patterns().layman.match(folded, start)
     if not match or is_common(match[0][:2]) or match[0][:2] in known_names() or match[0][1] in "州郡县氏王":
         return None
-    if len(match[0]) == 2 and match[0][1] not in characters("given", "monk_tails") and _is_plain(match[0][1]):
-        return None
-    return _person(text, start, match.end())
-
-
-def _is_plain(character: str) -> bool:
-    """Whether the character is a word of grammar or a verb, which a rare character in a name is not."""
-    return dictionary_tag(character)[:1] in ("v", "d", "p", "c", "m", "q", "f", "r", "u")
+    if not all(character in characters("given", "monk_tails") or _is_rare(character) for character in match[0][1:]):
+        if match[0][:2] not in listed("double_surnames"):
+            return None
+    return person(text, start, match.end())
 
 
 def listed_names(text: str, folded: str) -> Iterator[Name]:
     """Well-known names, the names that a title or an office marks, and the first use of each title."""
     known, offices, before_monks = known_names(), listed("offices"), listed("before_monks")
     after, titles = listed("titles_after"), listed("titles_after", "titles_alone")
-    seen = set()
+    unseen, anyone, sounds = set(titles), listed("titles_of_anyone"), characters("sounds")
+    heads = characters("monk_heads", "other_monk_heads", "sounds")
     for word, start, end in listed_words(folded):
         if word in known:
-            kind, name = known[word]
-            yield Name(start, end, kind, text[start:end] if name == word else name)
+            kind = known[word][0]
+            # A prince goes by the name of his fief.
+            if (
+                kind == "place"
+                and folded[end : end + 1] == "王"
+                and len(word) == 2
+                and not layman_at(text, folded, end)
+            ):
+                kind, end = "person", end + 1
+            elif kind == "person" and len(word) > 3 and word[-2:] in after:
+                end -= 2
+                yield Name(end, end + 2, "title", text[end : end + 2])
+            yield Name(start, end, kind, text[start:end])
             continue
-        if word in after and (before := _before_title(text, folded, start, word)):
+        # Most titles stand alone, and are passed over here for speed.
+        may_follow = word in after and (word not in anyone or folded[start - 1] in sounds)
+        if may_follow and (before := _before_title(text, folded, start, word)):
             yield before
-        elif word in before_monks and (monk := _monk_at(text, folded, end)):
+        elif word in before_monks and folded[end : end + 1] in heads and (monk := _monk_at(text, folded, end)):
             yield monk
-        if word in offices and (layman := _layman_at(text, folded, end)):
+        if word in offices and (layman := layman_at(text, folded, end)):
             yield layman
-        if word in titles and word not in seen:
-            seen.add(word)
+        if word in unseen:
+            unseen.remove(word)
             yield Name(start, end, "title", text[start:end])
 
 
@@ -163,7 +210,7 @@ def _ordained(text: str, folded: str, at: int) -> Name | None:
         heads_biography = (at == 0 or not is_han(folded[at - 1])) and folded[at + 3 : at + 5].strip("。,者")[:1] == "姓"
         if not heads_biography:
             return None
-        monk = _person(text, at + 1, at + 3)
+        monk = person(text, at + 1, at + 3)
     elif folded[at + 1] not in characters("monk_heads") and at and is_han(folded[at - 1]):
         if folded[at - 1] not in "寺山院门州有时僧":
             return None
@@ -172,39 +219,47 @@ def _ordained(text: str, folded: str, at: int) -> Name | None:
 
 def _ruler(text: str, folded: str, at: int) -> Name | None:
     if match := _patterns().ruler.search(folded, max(at - 4, 0), at + 1):
-        return None if folded.startswith("帝释", at) else _person(text, *match.span())
+        return None if folded.startswith("帝释", at) else person(text, *match.span())
     if folded[at] == "王" and folded[at - 1] in characters("states") and not _runs_into_word(folded, at + 1):
-        return _person(text, at - 1, at + 1)
+        return person(text, at - 1, at + 1)
     return None
 
 
 def _respected(text: str, folded: str, at: int) -> Name | None:
     """远公 and 琳师."""
     word = folded[at - 1 : at + 1]
-    if word[0] in characters("never_in_names", "describing") or is_common(word) or is_common(folded[at : at + 2]):
+    if not _may_be_given(text, folded, at - 1):
         return None
-    if at > 1 and is_common(folded[at - 2 : at]):
+    # 文忠公 is a posthumous title, and no one called 忠.
+    if not opens(folded, at - 1) and (folded[at - 2] in characters("posthumous") or is_common(folded[at - 2 : at])):
         return None
-    return _person(text, at - 1, at + 1)
+    if is_common(word) or word in listed("no_respect") or is_common(folded[at : at + 2]):
+        return None
+    return person(text, at - 1, at + 1)
 
 
 def _styled(text: str, folded: str, at: int) -> Name | None:
     """The name that opens a biography: 王维，字摩诘."""
     end = at - 1 if at and folded[at - 1] in ",。" else at
     for start in (end - 3, end - 2):
-        opens = start == 0 or (start > 0 and not is_han(folded[start - 1]))
-        if opens and folded[start] in characters("surnames") and _layman_at(text, folded, start):
+        is_first = start == 0 or (start > 0 and not is_han(folded[start - 1]))
+        if is_first and folded[start] in characters("surnames") and layman_at(text, folded, start):
             rest = set(folded[start + 1 : end])
-            return None if rest & (characters("never_in_names") | {"氏"}) else _person(text, start, end)
+            is_name = all(map(is_han, rest)) and not rest & (characters("never_in_names") | {"氏", "公"})
+            return person(text, start, end) if is_name else None
     return None
 
 
+def stands_apart(folded: str, start: int, end: int) -> bool:
+    """Whether neither end of the span belongs to a word with its neighbour."""
+    return not any(
+        all(map(is_han, pair)) and len(pair) == 2 and is_common(pair)
+        for pair in (folded[max(start - 1, 0) : start + 1] if start else "", folded[end - 1 : end + 1])
+    )
+
+
 def _uncued_monk(text: str, folded: str, at: int) -> Name | None:
-    if not _is_monk(folded[at : at + 2]) or is_common(folded[at + 1 : at + 3]):
-        return None
-    if at and is_han(folded[at - 1]) and is_common(folded[at - 1 : at + 1]):
-        return None
-    return _person(text, at, at + 2)
+    return person(text, at, at + 2) if is_monk(folded[at : at + 2]) and stands_apart(folded, at, at + 2) else None
 
 
 _AT_CUE: dict[str, Callable[[str, str, int], Name | None]] = {
@@ -229,14 +284,14 @@ def foreign_names(text: str, folded: str, start: int, end: int) -> Iterator[Name
     for match in _foreign_cue().finditer(folded, start, end):
         cue = match.start()
         first = _foreign_start(folded, cue)
-        if not _is_foreign(folded[first:cue]):
+        if not is_foreign(folded[first:cue]):
             continue
         if match[0] in _FOREIGN_PLACES:
             yield Name(first, cue + 1, "place", text[first : cue + 1])
         elif match[0] == "王":
-            yield _person(text, first, cue + 1)
+            yield person(text, first, cue + 1)
         elif cue - first > 2:
-            yield _person(text, first, cue)
+            yield person(text, first, cue)
 
 
 @cache

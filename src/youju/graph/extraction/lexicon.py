@@ -1,7 +1,6 @@
 """The word lists for classical Chinese, and the scan that finds listed words. Everything loads on first use."""
 
 import tomllib
-from collections.abc import Iterator
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -29,6 +28,12 @@ def characters(*lists: str) -> frozenset[str]:
     return frozenset("".join(listed(*lists)))
 
 
+@cache
+def grammar() -> frozenset[str]:
+    """The characters that not even a monk's name holds."""
+    return characters("never_in_names") - characters("allowed_in_names")
+
+
 def character_class(*lists: str) -> str:
     """The inside of a pattern's square brackets."""
     return "".join(sorted(characters(*lists)))
@@ -47,6 +52,7 @@ def dictionary_tag(word: str) -> str:
     return tagged[0][1] if len(tagged) == 1 else ""
 
 
+@lru_cache(maxsize=100_000)
 def is_common(word: str) -> bool:
     if word in listed("common", "titles_after", "titles_alone", "before_monks", "offices"):
         return True
@@ -58,8 +64,8 @@ def is_common(word: str) -> bool:
 def known_names() -> dict[str, tuple[str, str]]:
     """By each written form, its type and its full name."""
     known = {f"{head}州": ("place", f"{head}州") for head in characters("prefectures")}
-    for name in listed("temple_names"):
-        known |= {dynasty + name: ("person", dynasty + name) for dynasty in ("", *characters("dynasties"))}
+    rulers = [dynasty + name for dynasty in ("", *characters("dynasties")) for name in listed("temple_names")]
+    known |= {ruler: ("person", ruler) for ruler in rulers}
     for kind in ("person", "place", "work"):
         for entry in sorted(listed(kind)):
             forms = entry.split("=")
@@ -68,15 +74,15 @@ def known_names() -> dict[str, tuple[str, str]]:
 
 
 @cache
-def _scanner() -> "AhoCorasick":
+def _scanner() -> tuple[list[str], "AhoCorasick"]:
     from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
 
     cues = listed("titles_after", "titles_alone", "before_monks", "offices", "ordinary")
     words = sorted(cues | known_names().keys())
-    return AhoCorasick(words, matchkind=MatchKind.LeftmostLongest, implementation=Implementation.DFA)
+    return words, AhoCorasick(words, matchkind=MatchKind.LeftmostLongest, implementation=Implementation.DFA)
 
 
-def listed_words(folded: str) -> Iterator[tuple[str, int, int]]:
+def listed_words(folded: str) -> list[tuple[str, int, int]]:
     """Each known name, title and cue in the text, with its offsets."""
-    for _, start, end in _scanner().find_matches_as_indexes(folded):
-        yield folded[start:end], start, end
+    words, automaton = _scanner()
+    return [(words[number], start, end) for number, start, end in automaton.find_matches_as_indexes(folded)]

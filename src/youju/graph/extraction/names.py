@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from youju.graph.extraction.aliases import birth_years, find_aliases
+from youju.graph.extraction.biography import beside_places, likely_names, tells_of_lives
 from youju.graph.extraction.classical import classical_people, foreign_names, listed_names
 from youju.graph.extraction.english import english_names
 from youju.graph.extraction.found import Alias, Name, Names
 from youju.graph.extraction.lexicon import is_han, known_names, listed
 from youju.graph.extraction.modern import modern_names
 from youju.graph.extraction.places import classical_places, homes_and_halls
+from youju.graph.extraction.short_forms import short_form, with_full_names
 from youju.graph.extraction.stretches import Stretches, stretches_of
 from youju.graph.extraction.subject import find_subject
 from youju.graph.extraction.terms import find_terms
@@ -26,10 +28,10 @@ class _Mentions:
 
     def __init__(self, length: int) -> None:
         self.names: list[Name] = []
-        self._taken = bytearray(length)
+        self.taken = bytearray(length)
 
     def add(self, names: Iterable[Name]) -> None:
-        taken = self._taken
+        taken = self.taken
         for name in names:
             start, end = name[0], name[1]
             if taken.find(1, start, end) < 0:
@@ -41,11 +43,17 @@ def find_names(text: str, folded: str, title: str, aliases: Sequence[str]) -> Na
     """The names in a source. `title` may be a first line, a file name or ""; `aliases` are those of its subject."""
     stretches = stretches_of(folded)
     found = _Mentions(len(text))
-    found.add(_wikilinks(text))
-    found.add(bracketed_works(text, folded))
     candidates = list(_candidates(text, folded, stretches))
+    found.add(_wikilinks(text, folded, candidates))
+    found.add(bracketed_works(text, folded))
+    # The longer of two that overlap wins. Titles wait, since one may be part of a name: 大德寺.
     found.add(sorted((name for name in candidates if name.type != "title"), key=lambda name: name[0] - name[1]))
+    if stretches.classical and tells_of_lives(folded, found.names):
+        found.add(list(beside_places(text, folded, found.names)))
+        for start, end in stretches.classical:
+            found.add(likely_names(text, folded, start, end))
     found.names.sort()
+    found.names[:], short_forms = with_full_names(folded, found.names)
 
     subject, qualifier = find_subject(text, folded, title, found.names)
     stated = [Alias(subject.name, alias, True) for alias in aliases] if subject else []
@@ -54,26 +62,51 @@ def find_names(text: str, folded: str, title: str, aliases: Sequence[str]) -> Na
         for alias in dict.fromkeys(stated + find_aliases(text, folded, found.names, subject))
         if alias.alias and alias.alias != alias.name and not _is_title(alias.alias)
     ]
-    found.add(_spread(folded, _forms(folded, found.names, subject, other_names)))
+    terms = find_terms(text, folded, stretches)
+    forms = _forms(folded, found.names, subject, other_names)
+    proposed = [term for term in terms.proposed if fold(term) not in forms]
+    forms = {fold(term): ("concept", term) for term in terms.sure} | forms
+    found.add(_spread(folded, forms, found.taken))
     found.add(name for name in candidates if name.type == "title")
     mentions = sorted(found.names)
 
     qualifiers = birth_years(folded, mentions)
     if subject and qualifier:
         qualifiers[subject.name] = qualifier
-    return Names(mentions, subject, other_names, qualifiers, find_terms(text, folded, stretches))
+    return Names(mentions, subject, list(dict.fromkeys(other_names + short_forms)), qualifiers, proposed)
 
 
 def _is_title(name: str) -> bool:
     return fold(name) in listed("titles_after", "titles_alone")
 
 
-def _wikilinks(text: str) -> Iterator[Name]:
-    if "[[" in text:
-        for match in _WIKILINK.finditer(text):
-            if name := match[1].rpartition("/")[2].strip():
-                start = match.start(1) + match[1].rindex(name)
-                yield Name(start, start + len(name), "name", name)
+def _wikilinks(text: str, folded: str, candidates: list[Name]) -> Iterator[Name]:
+    """A link names an entity for certain, and the other finders may know of what kind."""
+    if "[[" not in text:
+        return
+    by_start = {name.start: name for name in reversed(candidates)}
+    for match in _WIKILINK.finditer(text):
+        if name := match[1].rpartition("/")[2].strip():
+            start = match.start(1) + match[1].rindex(name)
+            end = start + len(name)
+            other = by_start.get(start)
+            if other and (other.end == end or (other.type == "person" and _is_title(folded[other.end : end]))):
+                yield other
+            else:
+                yield Name(start, end, "title" if _is_title(name) else "name", name)
+
+
+def _tidied(text: str, folded: str, names: list[Name]) -> Iterator[Name]:
+    """The modern finder's names, spelt as the classical finders spell them."""
+    titles, common = listed("titles_after", "titles_alone"), listed("common")
+    for name in names:
+        form = folded[name.start : name.end]
+        if form in titles:
+            yield name._replace(type="title")
+        elif name.type == "person" and len(form) == 3 and form[0] == "释" and form[1] != "迦":
+            yield name._replace(name=text[name.start + 1 : name.end])
+        elif form not in common and not (form[0] in "于在到至往从" and form[1:] in known_names()):
+            yield name
 
 
 def _candidates(text: str, folded: str, stretches: Stretches) -> Iterator[Name]:
@@ -85,7 +118,7 @@ def _candidates(text: str, folded: str, stretches: Stretches) -> Iterator[Name]:
     yield from listed_names(text, folded)
     yield from bare_works(text, folded)
     for start, end in stretches.modern:
-        yield from modern_names(text, folded, start, end)
+        yield from _tidied(text, folded, modern_names(text, folded, start, end))
         yield from classical_places(text, folded, start, end, endings="寺")
     for start, end in stretches.classical:
         yield from foreign_names(text, folded, start, end)
@@ -97,14 +130,16 @@ def _candidates(text: str, folded: str, stretches: Stretches) -> Iterator[Name]:
 def _forms(folded: str, mentions: list[Name], subject: Name | None, aliases: list[Alias]) -> dict[str, tuple[str, str]]:
     """The type and name that each written form stands for in this source."""
     forms: dict[str, tuple[str, str]] = {}
+    shortened: dict[str, tuple[str, str]] = {}
     known = known_names()
     for start, end, kind, name in mentions:
         form = folded[start:end]
         if form in known or form in forms or (kind == "work" and len(form) < 3):
             continue
         forms[form] = kind, name
-        if kind == "person" and form[0] == "释":
-            forms.setdefault(form[1:], (kind, name))
+        if short := short_form(form, kind):
+            shortened.setdefault(short, (kind, name))
+    forms = shortened | forms
     if subject:
         forms[fold(subject.name)] = subject.type, subject.name
     if aliases:
@@ -114,10 +149,16 @@ def _forms(folded: str, mentions: list[Name], subject: Name | None, aliases: lis
     return {form: meaning for form, meaning in forms.items() if len(form) > 1}
 
 
-def _spread(folded: str, forms: dict[str, tuple[str, str]]) -> Iterator[Name]:
-    for start, end in sorted(_occurrences(folded, list(forms)), key=lambda span: span[0] - span[1]):
-        if is_han(folded[start]) or not (folded[start - 1 : start].isalnum() or folded[end : end + 1].isalnum()):
+def _spread(folded: str, forms: dict[str, tuple[str, str]], taken: bytearray) -> Iterator[Name]:
+    free = [(start - end, start, end) for start, end in _occurrences(folded, list(forms)) if not taken[start]]
+    for _, start, end in sorted(free):
+        if not (_splits_word(folded, start) or _splits_word(folded, end)):
             yield Name(start, end, *forms[folded[start:end]])
+
+
+def _splits_word(folded: str, at: int) -> bool:
+    pair = folded[at - 1 : at + 1]
+    return len(pair) == 2 and pair.isalnum() and not (is_han(pair[0]) or is_han(pair[1]))
 
 
 def _occurrences(folded: str, forms: list[str]) -> Iterator[tuple[int, int]]:

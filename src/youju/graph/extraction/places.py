@@ -10,6 +10,7 @@ from youju.graph.extraction.lexicon import (
     character_class,
     characters,
     dictionary_tag,
+    grammar,
     is_common,
     is_han,
     known_names,
@@ -18,14 +19,18 @@ from youju.graph.extraction.lexicon import (
 
 # These end a name nearly always, and the others only where the words around say so.
 _SURE_ENDINGS = "寺县郡"
-_ENDINGS = _SURE_ENDINGS + "山州院庵殿宫峰岭岩城国府"
+_ENDINGS = _SURE_ENDINGS + "山州院庵殿宫峰岭府"
 _CONTAINERS = "州山县郡寺都京岳府"
 
 
 @cache
-def _ending() -> re.Pattern[str]:
-    never = "".join(sorted(characters("never_in_names") - characters("allowed_in_names")))
-    return re.compile(f"[{_ENDINGS}](?<=[{IDEOGRAPH}].)(?<![{never}].)")
+def _ending(endings: str) -> re.Pattern[str]:
+    never, scenic = "".join(sorted(grammar())), character_class("scenic")
+    opener = character_class("before_places") + _CONTAINERS
+    return re.compile(
+        f"[{endings}](?<=[{IDEOGRAPH}].)(?<![{never}].)"
+        f"(?:(?<=[{_SURE_ENDINGS}])|(?<=[{opener}]..)|(?<=[{opener}]...)|(?<=[{scenic}]{{2}}[山峰岭]))"
+    )
 
 
 @cache
@@ -45,36 +50,47 @@ def _opens(folded: str, start: int) -> bool:
 
 
 def _start_of(folded: str, at: int, ending: str) -> int | None:
-    fit, never = characters("given", "monk_tails", "scenic"), characters("never_in_names")
     start = at - 2
-    first, second = folded[start] if start >= 0 else " ", folded[at - 1]
-    if second in _CONTAINERS and second != "山":
+    stem = folded[max(start, 0) : at].rjust(2)
+    first, second = stem
+    if (second in _CONTAINERS and second != "山") or second + ending in listed("general_places"):
         return None
-    if not is_han(first) or first in "州县郡寺" or (first in never and first not in characters("allowed_in_names")):
+    if ending == "州" or not is_han(first) or first in "州县郡寺" or first in grammar():
         return _short_start(folded, at, ending)
-    stem = first + second
-    if second + ending in listed("general_places") or stem + ending in listed("common"):
+    if stem + ending in listed("common"):
         return None
+    fit = characters("given", "monk_tails", "scenic")
     fits = (first in fit) + (second in fit)
-    expected = _opens(folded, start)
-    if ending == "寺" and start and folded[start - 1] == "大" and fits == 2:
-        return start - 1
-    if ending in _SURE_ENDINGS:
-        if first in never and first not in characters("scenic"):
-            return None
-        good = fits == 2 or (expected and not is_common(stem)) or known_names().get(stem, ("",))[0] == "place"
-        return start if good and (expected or second + ending not in listed("common")) else None
-    if ending in "州国府":
-        return (
-            start if expected and ending == "府" and dictionary_tag(stem) == "ns" else _short_start(folded, at, ending)
-        )
-    if first in never and first not in characters("scenic"):
+    if ending == "寺":
+        return _temple_start(folded, start, fits)
+    if first in characters("never_in_names") and first not in characters("scenic"):
         return _short_start(folded, at, ending)
-    if dictionary_tag(stem + ending) == "ns" and ending != "城":
-        return start
-    if ending in "城岩" or is_common(second + ending) or (is_common(stem) and ending != "院"):
+    return start if _is_place(stem, ending, fits, expected=_opens(folded, start)) else None
+
+
+def _temple_start(folded: str, start: int, fits: int) -> int | None:
+    stem = folded[start : start + 2]
+    if stem[0] in "十一二如无可知闻" or stem[1] in "一数两" or stem in listed("common_before_temple"):
         return None
-    return start if expected and fits >= (1 if ending == "山" else 2) else None
+    if start and folded[start - 1] == "大" and fits == 2:
+        return start - 1
+    if _opens(folded, start):
+        return start if fits or not is_common(stem) else None
+    if (stem[0] in characters("never_in_names") and stem[0] != "云") or stem[1] + "寺" in listed("common"):
+        return None
+    return start if fits == 2 or stem in known_names() else None
+
+
+def _is_place(stem: str, ending: str, fits: int, *, expected: bool) -> bool:
+    if ending in _SURE_ENDINGS:
+        return fits == 2 or stem in known_names() or (expected and not is_common(stem))
+    if ending == "府":
+        return expected and dictionary_tag(stem) == "ns"
+    if dictionary_tag(stem + ending) == "ns":
+        return True
+    if not expected or is_common(stem[1] + ending) or (is_common(stem) and ending != "院"):
+        return False
+    return fits >= (1 if ending == "山" else 2)
 
 
 def _short_start(folded: str, at: int, ending: str) -> int | None:
@@ -87,8 +103,8 @@ def _short_start(folded: str, at: int, ending: str) -> int | None:
 
 
 def classical_places(text: str, folded: str, start: int, end: int, *, endings: str = _ENDINGS) -> Iterator[Name]:
-    for match in _ending().finditer(folded, start, end):
-        if match[0] in endings and (first := _start_of(folded, match.start(), match[0])) is not None:
+    for match in _ending(endings).finditer(folded, start, end):
+        if (first := _start_of(folded, match.start(), match[0])) is not None:
             yield Name(first, match.end(), "place", text[first : match.end()])
 
 
@@ -99,6 +115,8 @@ def homes_and_halls(text: str, folded: str, start: int, end: int) -> Iterator[Na
         stem = folded[max(at - 2, 0) : at]
         if len(stem) < 2 or not all(map(is_han, stem)) or set(stem) & characters("never_in_names") or is_common(stem):
             continue
-        if _opens(folded, at - 2) or (match[0] == "人也" and folded[max(at - 4, 0) : at - 2] in ("氏。", "氏,")):
-            last = at if match[0] == "人也" else match.end()
-            yield Name(at - 2, last, "place", text[at - 2 : last])
+        if match[0] != "人也":
+            if _opens(folded, at - 2) and stem[1] != "阿":
+                yield Name(at - 2, match.end(), "place", text[at - 2 : match.end()])
+        elif stem[0] not in "一二三四" and folded[max(at - 4, 0) : at - 2].rstrip("。,")[-1:] in ("氏", "州", "郡"):
+            yield Name(at - 2, at, "place", text[at - 2 : at])

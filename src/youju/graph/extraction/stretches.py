@@ -10,9 +10,10 @@ from youju.text.sentences import Range
 _BLOCK = 1200
 _BLOCK_END = re.compile("。\n|[。\n]")
 _HAN = re.compile(f"[{IDEOGRAPH}]")
+_YEAR = re.compile(r"[12]\d{3}")
 # One 的 outweighs several classical particles, since formal modern prose still uses them.
 _WEIGHT_OF_MODERN = 3
-_SHORT = 200
+_SHORT = 300
 
 
 class Stretches(NamedTuple):
@@ -26,7 +27,8 @@ def stretches_of(folded: str) -> Stretches:
     for start, end in _blocks(folded):
         block = folded[start:end]
         if _HAN.search(block):
-            _extend(found.modern if _is_modern(block) else found.classical, start, end)
+            for ranges in _registers(block, found):
+                _extend(ranges, start, end)
         if any(vowel in block for vowel in "aeiouy") or re.search("[b-z]{2}", block[:_SHORT]):
             _extend(found.latin, start, end)
     return found
@@ -43,17 +45,20 @@ def _blocks(folded: str) -> Iterator[Range]:
     yield start, len(folded)
 
 
-def _is_modern(block: str) -> bool:
+def _registers(block: str, found: Stretches) -> list[list[Range]]:
+    """The lists that a block of Chinese belongs in: both, when it gives no sign."""
     modern = block.count("的") + block.count("们")
+    if not modern and len(block) > _SHORT and not ("19" in block or "20" in block):
+        return [found.classical]
     classical = sum(map(block.count, "之曰也者矣乃彼"))
-    if modern > 1 or len(block) < _SHORT:
-        return _WEIGHT_OF_MODERN * modern + (len(block) < _SHORT) >= classical and not block.startswith("释")
-    # Lists and terse notes have no particles of either kind, but they have commas or Arabic numerals.
-    return (
-        classical * _SHORT <= len(block)
-        and ("," in block or "20" in block or "19" in block)
-        and len(block) < 3 * _SHORT
-    )
+    if modern and _WEIGHT_OF_MODERN * modern >= classical and (modern > 1 or len(block) < _BLOCK // 2):
+        return [found.modern]
+    # Notes and lists have few particles of either kind.
+    if classical <= 2 + len(block) // _SHORT and (
+        len(block) <= _SHORT or len(_YEAR.findall(block)) > len(block) // _SHORT
+    ):
+        return [found.modern, found.classical]
+    return [found.classical]
 
 
 def _extend(ranges: list[Range], start: int, end: int) -> None:

@@ -5,95 +5,110 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from youju.graph.extraction.lexicon import IDEOGRAPH, character_class, characters, dictionary_tag, known_names, listed
 from youju.graph.extraction.stretches import Stretches
 
 _MOST_TERMS = 300
-_ENGLISH_TOKEN = re.compile(r"[a-z]+(?:-[a-z]+)*|[^a-z\s]|\n\n")
-_NOUN_TAGS = ("n", "vn", "nz", "an", "j", "l", "b", "ng")
+_REPEATS_OF_A_SURE_TERM = 5
+_ENGLISH_TOKEN = re.compile(r"[a-z]+(?:-[a-z]+)*|[^a-z ]")
+_NOUN_TAGS = ("n", "vn", "nz", "an", "b")
+_NOT_HAN = "\0-\u33ff\ua000-\uffff"
+
+
+class Terms(NamedTuple):
+    proposed: list[str]
+    sure: list[str]  # Marked as terms and often repeated, so they need no second source.
 
 
 class _Patterns:
     def __init__(self) -> None:
-        inside = f"[^\0-\u33ff\ua000-\uffff{character_class('term_bounds')}]"
+        inside = f"[^{_NOT_HAN}{character_class('term_bounds')}]"
         self.marked = re.compile(
-            f"[谓为之名叫做作「“『](?:(?<=[「“『])|(?<=所谓|名为|称为|谓之|是名|叫做|称作|叫作))({inside}{{3,6}})(?!{inside})"
+            f"[谓为做作「“『](?:(?<=[「“『])|(?<=所谓|名为|称为|叫做|称作|叫作))({inside}{{3,6}})(?!{inside})"
         )
-        self.topic = re.compile(
-            f"者(?<={inside}{{3}}.)(?=[,。])(?:"
-            + "|".join(f"(?<=(?<![{IDEOGRAPH}])({inside}{{{width}}}).)" for width in (3, 4, 5))
-            + ")"
-        )
-        self.compound = re.compile(
-            f"[{character_class('term_endings')}](?!{inside})(?<={inside}{{3}})(?:"
-            + "|".join(f"(?<=(?<!{inside})({inside}{{{width}}}))" for width in (3, 4, 5))
-            + ")"
-        )
-        self.run = re.compile(f"{inside}{inside}{{2,}}")
+        # The scan stops only at a term's last character, and then looks back for its first.
+        whole = "|".join(f"(?<=(?<!{inside})({inside}{{{width}}}))" for width in (3, 4, 5))
+        self.compound = re.compile(f"[{character_class('term_endings')}](?!{inside})(?<={inside}{{3}})(?:{whole})")
+        self.four = re.compile(f"(?=([^{_NOT_HAN}的了是在和与为有我他这那不也就都而]{{4}}))")
+        self.defined = re.compile(f"是(?<=(?<![{IDEOGRAPH}])([{IDEOGRAPH}]{{4}}).)")
 
 
 _patterns = cache(_Patterns)
 
 
-def find_terms(text: str, folded: str, stretches: Stretches) -> list[str]:
+def find_terms(text: str, folded: str, stretches: Stretches) -> Terms:
     """Terms that the source marks as such, or repeats, as it writes them."""
-    counts: Counter[str] = Counter()
-    patterns = _patterns()
+    marked: set[str] = set()
+    counts: dict[str, int] = {}
     if stretches.classical or stretches.modern:
-        marked = patterns.marked.findall(folded) + list(map("".join, patterns.topic.findall(folded)))
-        counts.update(map("".join, patterns.compound.findall(folded)))
-        counts.update(filter(_ends_as_term, marked + marked))
-    terms = {word: count for word, count in counts.items() if count > 1 and _is_term(word)}
-    for start, end in stretches.modern:
-        terms |= _noun_compounds(folded[start:end])
+        marked = set(_patterns().marked.findall(folded))
+        counts = _doctrinal(folded, marked)
+    if modern := "。".join(folded[start:end] for start, end in stretches.modern):
+        counts |= _noun_compounds(modern, marked)
     for start, end in stretches.latin:
-        terms |= _english_compounds(folded[start:end])
-    best = sorted(terms, key=terms.__getitem__, reverse=True)[:_MOST_TERMS]
-    return [text[at : at + len(term)] if (at := folded.find(term)) >= 0 else term for term in best]
+        counts |= {pair: count for pair, count in Counter(_english_pairs(folded[start:end])).items() if count > 1}
+    best = sorted(counts, key=lambda term: (-counts[term], term))[:_MOST_TERMS]
+    written = {term: text[(at := folded.find(term)) : at + len(term)] for term in best}
+    sure = [written[term] for term in best if term in marked and counts[term] >= _REPEATS_OF_A_SURE_TERM]
+    return Terms(list(written.values()), sure)
 
 
-def _ends_as_term(word: str) -> bool:
-    return word[-1] in characters("term_endings") or _is_noun_compound(word)
+def _doctrinal(folded: str, marked: set[str]) -> dict[str, int]:
+    """Compounds that end as the terms of a teaching do: 如来藏, 四圣谛."""
+    counts = Counter(map("".join, _patterns().compound.findall(folded)))
+    return {word: count for word, count in counts.items() if (count > 1 or word in marked) and _is_term(word)}
 
 
 @lru_cache(maxsize=100_000)
 def _is_term(word: str) -> bool:
-    if word in known_names() or word in listed("no_terms") or word[0] in characters("no_term_starts"):
+    if word in known_names() or word[0] in characters("no_term_starts") or word[:2] in listed("no_term_openings"):
         return False
-    if word[:2] in listed("no_term_openings") or word[-2:] in listed("no_term_closings"):
+    if word[-2:] in listed("no_term_closings") or any(part in word for part in listed("no_term_parts")):
         return False
-    return dictionary_tag(word) in ("", "n", "nr", "nz", "ns", "nrt", "nrfg", "l")
+    if word[-1] in characters("loose_term_endings") and word[0] not in "三四五六七八九十":
+        return word[:-1] in listed("term_stems")
+    if word[-1] == "门" or (word[0] in "三四五六七八九十" and word[1] in "种个大"):
+        return False
+    # A word of the modern dictionary is an everyday word, unless the dictionary takes it for a name.
+    return dictionary_tag(word) in ("", "nr", "nz", "ns", "nrt", "nrfg")
 
 
 @lru_cache(maxsize=100_000)
-def _is_noun_compound(word: str) -> bool:
+def _tags(word: str) -> tuple[str, ...]:
+    """The parts of speech of a compound of two words, or nothing for any other string."""
     import rjieba
 
     tagged = rjieba.tag(word, False)
-    return len(tagged) > 1 and all(tag in _NOUN_TAGS and len(part) > 1 for part, tag in tagged)
+    if len(tagged) != 2 or any(len(part) < 2 or part in listed("vague_nouns") for part, _ in tagged):
+        return ()
+    return tuple(tag for _, tag in tagged)
 
 
-def _noun_compounds(block: str) -> dict[str, int]:
-    """Pairs of nouns that occur together more than once. Only what repeats is shown to the segmenter."""
-    grams = Counter(gram for run in _patterns().run.findall(block) for gram in _edges(run))
-    return {gram: count for gram, count in grams.items() if count > 1 and _is_noun_compound(gram) and _is_term(gram)}
-
-
-def _edges(run: str) -> tuple[str, ...]:
-    return (run[:4], run[-4:]) if len(run) > 4 else (run,)
-
-
-def _english_compounds(block: str) -> dict[str, int]:
-    pairs = Counter(_english_pairs(block))
-    return {pair: count for pair, count in pairs.items() if count > 1}
+def _noun_compounds(modern: str, marked: set[str]) -> dict[str, int]:
+    """Pairs of nouns: 人间佛教. Only what is marked or repeated is shown to the segmenter."""
+    counts = Counter(_patterns().four.findall(modern))
+    defined = set(_patterns().defined.findall(modern))
+    found = {}
+    for word in {word for word, count in counts.items() if count > 1} | defined | marked:
+        tags = _tags(word)
+        others = [tag for tag in tags if tag not in _NOUN_TAGS]
+        if not tags or word in known_names():
+            continue
+        # A verb can be part of a term (机器学习), but only the words around it can tell.
+        if not others or (others == ["v"] and counts[word] > 1 and (word in defined or word in marked)):
+            found[word] = counts[word]
+    return found
 
 
 def _english_pairs(block: str) -> Iterator[str]:
-    if " the " not in block and " is " not in block and " and " not in block:
+    # Romanised Sanskrit and Pali are Latin text too.
+    if not any(word in block for word in (" the ", " is ", " and ", " of ", " to ", " are ")):
         return
     bounds = listed("english_bounds")
-    for first, second in pairwise(_ENGLISH_TOKEN.findall(block)):
-        if len(first) > 2 and len(second) > 2 and first not in bounds and second not in bounds:
-            if not second.endswith(("ed", "ly")) and not first.endswith(("ly", "s")):
-                yield f"{first} {second}"
+    for first, second in pairwise(_ENGLISH_TOKEN.finditer(block)):
+        left, right = first[0], second[0]
+        if len(left) > 2 and len(right) > 2 and left not in bounds and right not in bounds:
+            if not right.endswith(("ed", "ly")) and not left.endswith(("ly", "s", "ed")):
+                yield block[first.start() : second.end()]

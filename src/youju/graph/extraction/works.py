@@ -48,7 +48,7 @@ def _is_quoted_title(title: str) -> bool:
 def _bare_title() -> re.Pattern[str]:
     """Matches the reversed text, from a title's last character to the word that introduces it."""
     return re.compile(
-        f"(?:(?![{character_class('never_in_titles', 'before_titles')}])[{IDEOGRAPH}]|(?<=来)如|(?<=说)所)+"
+        f"(?:(?![{character_class('never_in_titles', 'before_titles')}])[{IDEOGRAPH}]|(?<=来)如|(?<=说)所|若(?=[般兰]))+"
     )
 
 
