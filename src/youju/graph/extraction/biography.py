@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from youju.graph.extraction.classical import is_foreign, is_monk, layman_at, opens, person, stands_apart
+from youju.graph.extraction.classical import is_foreign, is_monk, layman_at, opens, past_monk, person, stands_apart
 from youju.graph.extraction.found import Name
 from youju.graph.extraction.lexicon import (
     IDEOGRAPH,
@@ -53,6 +53,8 @@ def likely_names(text: str, folded: str, start: int, end: int) -> Iterator[Name]
 
 
 def _monk(text: str, folded: str, at: int) -> Name | None:
+    if (start := past_monk(folded, at)) > at:
+        return None if is_common(folded[start + 1 : start + 3]) else person(text, start, start + 2)
     if not is_monk(folded[at : at + 2]) or folded[at + 1] in characters("never_in_names", "doctrinal"):
         return None
     is_likely = folded[at] in "慧昙僧" or opens(folded, at) or folded[at + 2 : at + 3] in "等者曰"
@@ -87,7 +89,7 @@ def _temple(text: str, folded: str, at: int) -> Name | None:
     word = folded[end - 2 : end]
     if folded[at] == "于" and folded[at - 1] not in "卒终葬窆居住止寂化":
         return None
-    if word in listed("common") or word[1] in "上下中山林寺" or dictionary_tag(word) in ("f", "s", "m", "t"):
+    if word in listed("common") or word[1] in "上下中山林寺门堂" or dictionary_tag(word) in ("f", "s", "m", "t"):
         return None
     return Name(start, end, "place", text[start:end])
 
@@ -131,7 +133,16 @@ def beside_places(text: str, folded: str, mentions: list[Name]) -> Iterator[Name
         if folded[end + 2 : end + 3] == "人" and not set(word) & characters("never_in_names") and not is_common(word):
             yield Name(end, end + 2, "place", text[end : end + 2])
         elif folded[end - 1] == "寺" or word[0] in characters("monk_heads"):
-            if is_monk(word) and not is_common(folded[end + 1 : end + 3]):
-                yield person(text, end, end + 2)
-        elif (layman := layman_at(text, folded, end)) and folded[layman.end : layman.end + 1] not in "寺山县":
-            yield layman
+            start = past_monk(folded, end)
+            word = folded[start : start + 2]
+            if (
+                is_monk(word)
+                and word[1] not in characters("doctrinal")
+                and not is_common(folded[start + 1 : start + 3])
+            ):
+                yield person(text, start, start + 2)
+        # 王 after a place is its prince as often as a surname.
+        elif word[0] != "王" or word[1] in characters("monk_tails"):
+            layman = layman_at(text, folded, end)
+            if layman and folded[layman.end : layman.end + 1] not in ("寺", "山", "县"):
+                yield layman

@@ -35,7 +35,7 @@ class _Patterns:
         self.loanword = re.compile("|".join(sorted(listed("loanwords"))))
         self.monk = re.compile(f"[{character_class('monk_heads')}]{free}|[{heads}][{given}]")
         self.layman = re.compile(
-            f"{surname}{free}(?:[{given}](?<![{never}等公])|{free}(?=[^{IDEOGRAPH}]|[者等曰字撰]))?"
+            f"{surname}{free}(?:[{given}](?<![{never}等公])|之(?=[撰著曰])|{free}(?=[^{IDEOGRAPH}]|[者等曰字撰]))?"
         )
         self.ruler = re.compile(f"(?:[{dynasty}]?孝?[{posthumous}]皇?帝|[{dynasty}][{posthumous}]{{1,2}}王)$")
         self.foreign = re.compile(f"[{sure}][{sounds}]+")
@@ -91,7 +91,7 @@ def _before_title(text: str, folded: str, end: int, title: str) -> Name | None:
         return person(text, start, end)
     if title in listed("titles_of_anyone"):
         return None
-    pair, given = folded[max(end - 2, 0) : end].rjust(2), characters("given", "monk_tails")
+    pair = folded[max(end - 2, 0) : end].rjust(2)
     if _is_chan_name(folded, end):
         return person(text, end - 3, end)
     if is_monk(pair):
@@ -126,7 +126,7 @@ def _is_chan_name(folded: str, end: int) -> bool:
     if end < 3 or not folded.startswith(("禅师", "和尚"), end) or opens(folded, end - 2) or not opens(folded, end - 3):
         return False
     seat, own = folded[end - 3 : end - 1], folded[end - 1]
-    if seat[0] in "释僧唐宋元明清" or not (own in characters("given", "monk_tails") or _is_rare(own)):
+    if seat[0] in "释僧唐宋元明清" or not _fits_given_name(own):
         return False
     return all(character in characters("given", "scenic") or character in "庵叟堂翁" for character in seat)
 
@@ -134,6 +134,10 @@ def _is_chan_name(folded: str, end: int) -> bool:
 def opens(folded: str, start: int) -> bool:
     """Whether a person is expected here."""
     return start <= 0 or not is_han(folded[start - 1]) or folded[start - 1] in characters("before_people")
+
+
+def _fits_given_name(character: str) -> bool:
+    return character in characters("given", "monk_tails") or _is_rare(character)
 
 
 def _is_rare(character: str) -> bool:
@@ -147,9 +151,15 @@ def _monk_at(text: str, folded: str, start: int) -> Name | None:
         word = run[0].rstrip("也者至比")
         if len(word) > 2 and is_foreign(word):
             return person(text, start, start + len(word))
+    start = past_monk(folded, start)
     if is_monk(folded[start : start + 2]) and not _runs_into_word(folded, start + 2):
         return person(text, start, start + 2)
     return None
+
+
+def past_monk(folded: str, start: int) -> int:
+    """僧 begins some names, but in 僧慧远 it only says "the monk"."""
+    return start + (folded[start : start + 1] == "僧" and is_monk(folded[start + 1 : start + 3]))
 
 
 def _runs_into_word(folded: str, end: int) -> bool:
@@ -160,9 +170,8 @@ def layman_at(text: str, folded: str, start: int) -> Name | None:
     match = _patterns().layman.match(folded, start)
     if not match or is_common(match[0][:2]) or match[0][:2] in known_names() or match[0][1] in "州郡县氏王":
         return None
-    if not all(character in characters("given", "monk_tails") or _is_rare(character) for character in match[0][1:]):
-        if match[0][:2] not in listed("double_surnames"):
-            return None
+    if match[0][:2] not in listed("double_surnames") and not all(map(_fits_given_name, match[0][1:])):
+        return None
     return person(text, start, match.end())
 
 
@@ -211,9 +220,8 @@ def _ordained(text: str, folded: str, at: int) -> Name | None:
         if not heads_biography:
             return None
         monk = person(text, at + 1, at + 3)
-    elif folded[at + 1] not in characters("monk_heads") and at and is_han(folded[at - 1]):
-        if folded[at - 1] not in "寺山院门州有时僧":
-            return None
+    elif folded[at + 1] not in characters("monk_heads") and not (opens(folded, at) or folded[at - 1] in "门僧"):
+        return None
     return Name(at, monk.end, "person", monk.name if folded[at] == "释" else text[at : monk.end])
 
 

@@ -69,7 +69,9 @@ def known_names() -> dict[str, tuple[str, str]]:
     for kind in ("person", "place", "work"):
         for entry in sorted(listed(kind)):
             forms = entry.split("=")
-            known |= dict.fromkeys(forms, (kind, forms[0]))
+            # A name that is also a common word is listed with its title: 太虚大师.
+            name = forms[0][:-2] if len(forms[0]) > 3 and forms[0][-2:] in listed("titles_after") else forms[0]
+            known |= dict.fromkeys(forms, (kind, name))
     return known
 
 

@@ -52,7 +52,7 @@ def _opens(folded: str, start: int) -> bool:
 def _start_of(folded: str, at: int, ending: str) -> int | None:
     start = at - 2
     stem = folded[max(start, 0) : at].rjust(2)
-    first, second = stem
+    first, second = stem[0], stem[1]
     if (second in _CONTAINERS and second != "山") or second + ending in listed("general_places"):
         return None
     if ending == "州" or not is_han(first) or first in "州县郡寺" or first in grammar():

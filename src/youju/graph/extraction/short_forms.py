@@ -34,6 +34,16 @@ def _is_vague(form: str) -> bool:
     return is_ruler or form[1:] in ("公", "师") or form[1:] in listed("titles_of_monks")
 
 
+@lru_cache(maxsize=50_000)
+def _usual(form: str, kind: str) -> str:
+    """The best-known name of the same thing. A scripture is often cited without its last character: 《法华》."""
+    for ending in ("", "经", "律", "论") if kind == "work" else ("",):
+        known_kind, name = known_names().get(form + ending, ("", ""))
+        if known_kind == kind:
+            return name
+    return form
+
+
 def _owners(people: dict[str, str]) -> dict[str, str]:
     """The name behind each vague form that only one of these people could go by."""
     vague = list(filter(_is_vague, people))
@@ -54,9 +64,9 @@ def _owners(people: dict[str, str]) -> dict[str, str]:
 def with_full_names(folded: str, mentions: list[Name]) -> tuple[list[Name], list[Alias]]:
     """The mentions, each under the fullest name that the source has for it, and the well-known aliases among them."""
     written = {folded[start:end]: (kind, name) for start, end, kind, name in reversed(mentions)}
-    known, full, aliases = known_names(), {}, []
+    full, aliases = {}, []
     for form, (kind, name) in written.items():
-        usual = known[form][1] if form in known and known[form][0] == kind else form
+        usual = _usual(form, kind)
         if usual != form and usual in written:
             full[form] = written[usual][1]
             aliases.append(Alias(full[form], name, True))

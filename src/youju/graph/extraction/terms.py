@@ -109,6 +109,7 @@ def _english_pairs(block: str) -> Iterator[str]:
     bounds = listed("english_bounds")
     for first, second in pairwise(_ENGLISH_TOKEN.finditer(block)):
         left, right = first[0], second[0]
-        if len(left) > 2 and len(right) > 2 and left not in bounds and right not in bounds:
-            if not right.endswith(("ed", "ly")) and not left.endswith(("ly", "s", "ed")):
-                yield block[first.start() : second.end()]
+        if len(left) < 3 or len(right) < 3 or left in bounds or right in bounds:
+            continue
+        if not right.endswith(("ed", "ly")) and not left.endswith(("ly", "s", "ed")):
+            yield block[first.start() : second.end()]

@@ -47,9 +47,8 @@ def _is_quoted_title(title: str) -> bool:
 @cache
 def _bare_title() -> re.Pattern[str]:
     """Matches the reversed text, from a title's last character to the word that introduces it."""
-    return re.compile(
-        f"(?:(?![{character_class('never_in_titles', 'before_titles')}])[{IDEOGRAPH}]|(?<=来)如|(?<=说)所|若(?=[般兰]))+"
-    )
+    outside = character_class("never_in_titles", "before_titles")
+    return re.compile(f"(?:(?![{outside}])[{IDEOGRAPH}]|(?<=来)如|(?<=说)所|若(?=[般兰]))+")
 
 
 def bare_works(text: str, folded: str) -> Iterator[Name]:
