@@ -15,9 +15,13 @@ _PHRASE_END = re.compile(
     r"|starring|featuring|(?:direct|bas|locat|releas|found|produc|record|publish|form|own|situat|creat|develop)ed)\b"
 )
 _CHINESE = re.compile(
-    r"[》」”*]{0,3} ?(\([^()]{0,200}\))?([^。\n]{0,100}?)(?:(?<![但于或就凡称])是|[,)]为|^为|系指|乃)([^,。;:(\n]{1,60})"
+    r"[》」”*]{0,3} ?(\([^()]{0,200}\))?([^。\n]{0,100}?)"
+    r"(?:(?<![但于或就凡称])是|[,)]为|^为|系指|乃)([^,。;:(\n]{1,60})"
 )
-_CHINESE_LIFE = re.compile(r"[》」”*]{0,3} ?(?:\([^()]{0,200}\))?,?(?:[^。\n]{0,30},)?(?:[表小]?字[^母体幕符典数面]|[俗]姓|俗名)")
+_CHINESE_LIFE = re.compile(
+    r"[》」”*]{0,3} ?(?:\([^()]{0,200}\))?,?(?:[^。\n]{0,30},)?(?:[表小]?字[^母体幕符典数面]|俗姓)"
+)
+_CHINESE_DATES = re.compile(r"\([^()]{0,60}?(?:\d+年\d+月\d+日[-—–~至]|\d年?出?生[,)])")
 _CHINESE_CLAUSES = re.compile(r"[》」”*]{0,3} ?(?:\([^()]{0,200}\))?,([^。\n]{2,100})")
 
 
@@ -35,6 +39,8 @@ def english_kind(text: str, end: int) -> str:
     # The head of a noun phrase is its last word: a film director is no film.
     for part in phrase.split(" and "):
         words = re.findall(r"\w+", fold(part))
+        if words[-2:] in (["radio", "station"], ["television", "station"]):
+            return "organization"
         if words and words[-1] in kinds:
             return kinds[words[-1]]
     return ""
@@ -54,4 +60,4 @@ def chinese_kind(folded: str, end: int) -> str:
         for size in (4, 3, 2, 1):
             if phrase[-size:] in kinds:
                 return kinds[phrase[-size:]]
-    return ""
+    return "person" if _CHINESE_DATES.match(rest) else ""

@@ -2,73 +2,46 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
-from typing import NamedTuple
+from itertools import pairwise
 
 from youju.graph.extraction.definitions import english_kind
+from youju.graph.extraction.english_runs import (
+    NUMERAL,
+    Word,
+    capitalised_runs,
+    english_list,
+    is_ordinary,
+    opens_sentence,
+    patterns,
+)
 from youju.graph.extraction.found import Name
-from youju.graph.extraction.word_sets import word_set, word_types
+from youju.graph.extraction.word_sets import word_types
 from youju.text.fold import fold
 
 _LONGEST_NAME_WORDS = 12
-_WRAPPED_LINE = 55
-_LETTER = "A-Za-zÀ-ÖØ-öø-ɏ\u0300-\u036fḀ-ỿ"
-_PARTICLES = "de la|de los|van der|van den|von der|de|del|della|der|des|di|da|do|dos|du|von|van|zu|bin|bint|ibn|ben|al|el|la|le|y"
 _SMALL_WORDS = frozenset(
-    "a an and as at but by for from in into is n of on or the to vs with de la le du des di del der von y et & -".split()
+    "a an and as at but by for from in into is of on or the to vs with de la le du des di del der von y et & -".split()
 )
-_OF_SEVERAL_THINGS = ("department", "ministry", "academy", "institute", "school", "college", "museum")
-_SHORTENED = "St Mt Dr Mr Mrs Ms Jr Sr Prof Rev Ven Gen Col Lt Bros".split()
-_NUMERAL = re.compile(r"[IVX]{1,5}")
-_SENTENCE_START = re.compile(r"(?:^|[.!?:。|\n•]|\n\s*(?:[-+>]|#+|\d+\)))[\s\"“”'‘’*_(\[\])]*\Z|[\"“]\Z")
-_INFLECTED = re.compile(r"...(?:ing|ed|ly|tions?|sions?|ments?|ness|ity|ities|ism|ists?|ous|ive|ical|able|ogy|ance|ence)$")
+_INFLECTED = re.compile(
+    r"...(?:ing|ed|ly|tions?|sions?|ments?|ness|ity|ities|ism|ists?|ous|ive|ical|able|ogy|ance|ence)$"
+)
 _ACTS = re.compile(
-    r"['’]s\b| \(| (?:and|of) [A-Z]|,? (?:who|was|is|has|had|also|then|later|[a-z]+ed|wrote|went|left|won|took|made|became"
-    r"|began|taught|built|met|said|came|grew|led|lives|works|spent|gave|sang|lies|owns|leads|teaches|likes|runs)\b"
+    r"['’]s\b| \(| (?:and|of) [A-Z]|,? (?:who|was|is|has|had|also|then|later|[a-z]+ed|wrote|went|left|won|took"
+    r"|made|became|began|taught|built|met|said|came|grew|led|lives|works|spent|gave|sang|lies|owns|leads|teaches)\b"
 )
-_PERSON_BEFORE = re.compile(r"(?:(?:directed|written|composed) by|starring|stars|married(?: to)?|(?:son|daughter|wife) of) \Z")
-_PLACE_BEFORE = re.compile(r"(?:(?:born|died|lives?|lived|located|based|buried|settled) (?:in|near)|(?:city|town) of) \Z")
-_WORD_BEFORE = re.compile(r"([a-z]+) \Z")
+_PERSON_BEFORE = re.compile(
+    r"(?:(?:directed|written|composed) by|starring|stars|married(?: to)?|(?:son|daughter|wife) of) \Z"
+)
+_PLACE_BEFORE = re.compile(
+    r"(?:(?:born|died|lives?|lived|located|based|buried|settled) (?:in|near)|(?:city|town) of) \Z"
+)
+_WORD_BEFORE = re.compile(r"([a-z]+)(?:(?<=\bdr|\bmr|\bms)\.|(?<=mrs|rev|ven)\.|(?<=prof)\.)? \Z")
 # An article on a work opens with its title, unmarked: By the Grace of God is a 2019 film.
-_OPENING_TITLE = re.compile(r"(?!(?:This|That|It|Its|His|Her|Their) )[A-Z0-9][^\n(\"“*]{1,70}?(?=,? ?\(| (?:is|was) an? )")
+_OPENING_TITLE = re.compile(
+    r"(?!(?:This|That|It|Its|His|Her|Their) )[A-Z0-9][^\n(\"“*]{1,70}?(?=,? ?\(| (?:is|was) an? )"
+)
 _LIST_LINK = re.compile(r",|,? and")
 _LOOK_BEHIND = 24
-
-
-class _Patterns(NamedTuple):
-    word: re.Pattern[str]
-    run: re.Pattern[str]
-    quoted: re.Pattern[str]
-
-
-class _Word(NamedTuple):
-    start: int
-    end: int
-    key: str  # Folded, with no full stop after an abbreviation.
-    link: str  # What stands between the word before and this one, without spaces.
-
-
-@cache
-def _patterns() -> _Patterns:
-    capital = "".join(filter(str.isupper, map(chr, [*range(0x250), *range(0x1E00, 0x1F00)])))
-    word = (
-        f"[{capital}](?<![{_LETTER}0-9].)(?:(?:\\.[{capital}])+\\b\\.?|\\.(?= [{capital}])(?! (?:The|He|She|It|In) )"
-        f"|[{_LETTER}0-9]{{0,40}}+(?:-(?:(?:on|upon|en|sur|le|de|al|ud|ul)-)?[{capital}][{_LETTER}]{{0,40}}+"
-        f"|-[a-z]{{2,5}}\\b(?<!-born)(?<!-based)(?<!-led)(?<!-era)(?<!-style)(?<!-owned)(?<!-like)(?<!-made)(?<!-run)"
-        f"|['’](?!(?:s|t|d|m|ll|re|ve)\\b)[{_LETTER}]{{1,40}}+){{0,4}}(?:\\.(?:{'|'.join(f'(?<={w}[.])' for w in _SHORTENED)}))?)"
-    )
-    link = (
-        f"(?: (?:(?:of the|for the|of|for|and|the|upon|&|{_PARTICLES}) )?(?:al-|el-|d['’]|l['’])?"
-        f"|['’]s |, (?:\\d\\d?(?:st|nd|rd|th) )?| [\"“]|[\"”] |\\n)"
-    )
-    quoted = f"[\"“*_](?:(?<![\\w*].)|(?<=\\S\") )([{capital}0-9][^\"“”*_\\n]{{1,90}})[\"”*_](?![\\w*])"
-    return _Patterns(re.compile(word), re.compile(f"{word}(?:{link}{word}){{0,40}}"), re.compile(quoted))
-
-
-
-
-def _listed(key: str) -> frozenset[str]:
-    return word_set("english_words", key)
 
 
 def english_names(text: str, start: int, end: int) -> list[Name]:
@@ -76,10 +49,9 @@ def english_names(text: str, start: int, end: int) -> list[Name]:
     sure: list[Name] = []
     doubtful: list[Name] = []
     for title in [*_titles(text, start, end), Name(end, end, "", "")]:
-        for run in _patterns().run.finditer(text, start, title.start):
-            for words in _split(text, _words(text, run)):
-                if judged := _judge(text, words):
-                    (sure if judged[1] else doubtful).append(judged[0])
+        for words in capitalised_runs(text, start, title.start):
+            if judged := _judge(text, words):
+                (sure if judged[1] else doubtful).append(judged[0])
         sure.append(title)
         start = title.end
     sure.pop()
@@ -94,14 +66,14 @@ def _titles(text: str, start: int, end: int) -> Iterator[Name]:
     if opening and _is_title_case(opening[0].split()) and english_kind(text, opening.end()) == "work":
         yield Name(start, opening.end(), "work", opening[0])
         start = opening.end()
-    for match in _patterns().quoted.finditer(text, start, end):
+    for match in patterns().quoted.finditer(text, start, end):
         title = match[1].rstrip(",.; ")
         words = title.split()
         before = text[max(match.start() - _LOOK_BEHIND, 0) : match.start()]
         nickname = re.search(r"\b[A-Z]\w+ \Z", before) and re.match(r" [A-Z]", text[match.end() : match.end() + 2])
-        if not _is_title_case(words) or nickname or fold(title) in _listed("peoples") or match[1][-1] == " ":
+        if not _is_title_case(words) or nickname or fold(title) in english_list("peoples") or match[1][-1] == " ":
             continue
-        if any(map(str.isalpha, title)) and len(title) > 1 and fold(title).rstrip("!?") not in _listed("openers"):
+        if any(map(str.isalpha, title)) and len(title) > 1 and fold(title).rstrip("!?") not in english_list("openers"):
             kind = "name" if re.search(r"(?:known as|called|nicknamed|name|:) \Z", before) else "work"
             yield Name(match.start(1), match.start(1) + len(title), kind, title)
 
@@ -110,122 +82,23 @@ def _is_title_case(words: list[str]) -> bool:
     if not any(word[0].islower() and word not in _SMALL_WORDS for word in words):
         return len(words) <= _LONGEST_NAME_WORDS
     # Other languages capitalise only a title's first word.
-    return len(words) <= 4 and not any(_is_ordinary(fold(word)) for word in words)
-
-
-def _words(text: str, run: re.Match[str]) -> list[_Word]:
-    words, previous = [], run.start()
-    for word in _patterns().word.finditer(text, run.start(), run.end() + 2):
-        if word.start() >= run.end():
-            break
-        key = fold(word[0])
-        key = key.removesuffix(".") if key.count(".") == 1 and len(key) > 2 else key
-        words.append(_Word(word.start(), min(word.end(), run.end()), key, text[previous : word.start()].strip(" ")))
-        previous = word.end()
-    return words
-
-
-def _split(text: str, words: list[_Word]) -> Iterator[list[_Word]]:
-    """Cuts a run wherever a link or an office stands between two names and not inside one."""
-    if words and words[0].key in _listed("openers") and _opens_sentence(text, words[0].start):
-        if not (words[0].key in ("the", "a") and english_kind(text, words[-1].end) == "work"):
-            words = words[1:]
-    first = 0
-    for number in range(1, len(words)):
-        if not _joins(text, words[first:number], words[number:]):
-            yield words[first:number]
-            first = number
-    if words:
-        yield words[first:]
-
-
-def _joins(text: str, left: list[_Word], rest: list[_Word]) -> bool:
-    link, last, following = rest[0].link, left[-1].key, rest[0].key
-    heads = word_types("english_words", "heads")
-    right = rest[: next((number for number, word in enumerate(rest) if number and word.link), len(rest))]
-    if last in _listed("calendar") and len(left) == 1 and link:
-        return False
-    if link == "":
-        if following in _listed("calendar") and re.match(r" \d", text[rest[0].end : rest[0].end + 2]):
-            return False
-        ended = text[left[-1].end - 1] == "." and following in _listed("openers")
-        return not ended and not (last in _listed("offices") and _is_after_office(right))
-    if link == "\n":
-        return left[-1].end >= _WRAPPED_LINE and "\n" not in text[left[-1].end - _WRAPPED_LINE : left[-1].end]
-    if link[0] == ",":
-        titled = following in _listed("ranks") and (link != "," or (len(rest) > 1 and rest[1].link == "of"))
-        return following in ("jr", "sr") or (titled and last not in _listed("places"))
-    if link in ("of", "of the"):
-        return _takes_of(left, right)
-    if link in ("for", "for the"):
-        return heads.get(last) in ("organization", "name")
-    if link == "and":
-        after_of = any(word.link in ("of", "for") for word in left) and left[0].key in _OF_SEVERAL_THINGS
-        paired = len(left) == 1 and len(right) == 2 and right[-1].key in ("museum", "company", "railway", "railroad")
-        return (after_of and len(right) <= 2 and right[-1].key not in heads) or paired
-    if link == "the":
-        return len(right) == 1 and (last in _listed("given_names") or following in ("great", "elder", "younger"))
-    if link in ("'s", "’s"):
-        return len(left) <= 2 and right[-1].key in heads and (len(right) == 1 or _is_ordinary(last))
-    return True
-
-
-def _is_after_office(words: list[_Word]) -> bool:
-    """President Lincoln and Dr. Watson are people, but General Motors and Major League Baseball are not."""
-    heads = word_types("english_words", "heads")
-    if words[0].key in _listed("given_names"):
-        return words[-1].key not in heads
-    return not any(word.key in heads for word in words) and not _is_ordinary(words[0].key)
-
-
-def _takes_of(left: list[_Word], right: list[_Word]) -> bool:
-    heads, last = word_types("english_words", "heads"), left[-1].key
-    if last in _listed("offices") or " ".join(word.key for word in left) in _listed("places"):
-        return last == "states" and right[0].key == "america"
-    if last in heads:
-        # A county is "of" its state, but that is no part of its name.
-        return len(left) == 1 or heads[last] != "place" or last in ("republic", "kingdom", "duchy", "hall")
-    if last in _listed("ranks") or left[0].key in _listed("ranks") or _NUMERAL.fullmatch(last.upper()):
-        return True
-    if heads.get(right[-1].key) == "organization" or any(word.link == "of" for word in left[1:]):
-        return False
-    return len(left) == 1 or last in _listed("given_names") or any(_is_ordinary(word.key) for word in left)
-
-
-def _opens_sentence(text: str, start: int) -> bool:
-    if start > 1 and text[start - 1] == " " and text[start - 2].isalpha():
-        return False
-    return bool(_SENTENCE_START.search(text, max(start - 8, 0), start))
-
-
-def _is_ordinary(key: str) -> bool:
-    singular = key[:-3] + "y" if key.endswith("ies") else key.removesuffix("s")
-    return key in _ordinary() or (singular in _ordinary() and key not in _listed("given_names"))
-
-
-@cache
-def _ordinary() -> frozenset[str]:
-    lists = [_listed(key) for key in ("openers", "common", "calendar", "peoples", "offices", "ranks")]
-    return frozenset().union(*lists, word_types("english_words", "heads"), word_types("english_words", "kinds"))
+    return len(words) <= 4 and not any(is_ordinary(fold(word)) for word in words)
 
 
 def _is_no_name(keys: list[str]) -> bool:
     if len(keys) == 1:
         parts = keys[0].split("-")
-        return len(keys[0].rstrip(".")) < 2 or all(map(_is_ordinary, parts)) or bool(_NUMERAL.fullmatch(keys[0].upper()))
-    peoples = _listed("peoples")
+        return len(keys[0].rstrip(".")) < 2 or all(map(is_ordinary, parts)) or bool(NUMERAL.fullmatch(keys[0].upper()))
+    peoples = english_list("peoples")
     if keys[-1].removesuffix("s") in peoples or " ".join(keys) in peoples:
-        return " ".join(keys) in peoples or all(key in peoples or key in _listed("regions") for key in keys[:-1])
-    office = keys[-1] in _listed("offices") and keys[0] not in _listed("given_names")
-    return office or len(keys) > _LONGEST_NAME_WORDS or all(key in _listed("calendar") for key in keys)
+        return " ".join(keys) in peoples or all(key in peoples or key in english_list("regions") for key in keys[:-1])
+    office = keys[-1] in english_list("offices") and keys[0] not in english_list("given_names") and "award" not in keys
+    return office or len(keys) > _LONGEST_NAME_WORDS or all(key in english_list("calendar") for key in keys)
 
 
-def _judge(text: str, words: list[_Word]) -> tuple[Name, bool] | None:
+def _judge(text: str, words: list[Word]) -> tuple[Name, bool] | None:
     """The name that these words make, and whether its capitals prove it one."""
-    opens = _opens_sentence(text, words[0].start)
-    if len(words) > 2 and words[1].key in _listed("given_names") and not words[1].link:
-        if words[0].key not in _listed("given_names") | _listed("ranks") and opens and _is_ordinary(words[0].key):
-            words = words[1:] if words[-1].key not in word_types("english_words", "heads") else words
+    opens = opens_sentence(text, words[0].start)
     keys = [word.key for word in words]
     start, end = words[0].start, words[-1].end
     if words[0].link.endswith("-"):
@@ -239,26 +112,29 @@ def _judge(text: str, words: list[_Word]) -> tuple[Name, bool] | None:
     return Name(start, end, kind, written), not opens or len(words) > 1 or kind != "name" or not written[1:].islower()
 
 
-def _type_of(text: str, words: list[_Word], start: int, end: int) -> str:
-    if fold(text[start:end]) in _listed("places"):
+def _type_of(text: str, words: list[Word], start: int, end: int) -> str:
+    if fold(text[start:end]) in english_list("places"):
         return "place"
     defined = english_kind(text, end)
-    head = next((word for word, after in zip(words, words[1:], strict=False) if after.link[:2] in ("of", "fo")), words[-1])
-    given = words[0].key in _listed("given_names")
+    head = next((word for word, after in pairwise(words) if after.link[:2] in ("of", "fo")), words[-1])
+    if len(words) > 1 and NUMERAL.fullmatch(head.key.upper()) and words[-2].key == "war":
+        return "event"
+    given = words[0].key in english_list("given_names")
     kind = word_types("english_words", "heads").get(head.key)
     if defined in ("work", "person") or (defined and not kind):
         return defined
     if kind and not (given and len(words) == 2 and head.key in ("hall", "hill", "park", "street", "bridge", "house")):
         return kind
-    if words[0].key in _listed("place_openers") and len(words) > 1:
+    if words[0].key in english_list("place_openers") and len(words) > 1:
         return "place"
     before = text[max(start - _LOOK_BEHIND, 0) : start]
-    noun = _WORD_BEFORE.search(fold(before).replace(". ", " ") if re.search(r"\b[A-Z]\w{1,3}\. \Z", before) else fold(before))
+    noun = _WORD_BEFORE.search(fold(before))
     if noun and (kind := word_types("english_words", "kinds").get(noun[1])):
         return kind
-    titled = words[0].key in _listed("ranks") or (noun and noun[1] in _listed("offices"))
+    titled = words[0].key in english_list("ranks") or (noun and noun[1] in english_list("offices"))
     initial = len(words) > 1 and any(len(word.key) == 2 and word.key[1] == "." for word in words[:-1])
-    if given or titled or initial or _PERSON_BEFORE.search(before) or any(word.link in ("bin", "ibn", "von") for word in words):
+    descended = any(word.link in ("bin", "ibn", "von") for word in words)
+    if given or titled or initial or descended or _PERSON_BEFORE.search(before):
         return "person"
     return "place" if _PLACE_BEFORE.search(before) else "name"
 
@@ -302,4 +178,4 @@ def _unify(text: str, names: list[Name]) -> list[Name]:
 
 
 def _may_be_person(words: list[str]) -> bool:
-    return len(words) <= 3 and not any(_is_ordinary(fold(word)) or word.isupper() for word in words)
+    return len(words) <= 3 and not any(is_ordinary(fold(word)) or word.isupper() for word in words)

@@ -3,13 +3,14 @@
 The segmenter's tags only propose: its dictionary calls many ordinary words names, and cuts most long names apart.
 """
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import compress, count
 
 from youju.graph.extraction.found import Name
 from youju.graph.extraction.modern_people import Span, addressed, foreign, surname_length, surnamed
-from youju.graph.extraction.modern_places import known_type, placed, suffix_of, suffixed
+from youju.graph.extraction.modern_places import known_type, placed, suffix_of, suffixed, workplaces
 from youju.graph.extraction.tagged import PROPER_TAGS, Tagged, in_dictionary, listed
 
 _PIECE = 4000
@@ -20,10 +21,26 @@ def modern_names(text: str, folded: str, start: int, end: int) -> list[Name]:
     """The names in a stretch of text, in order and not overlapping."""
     names = []
     while start < end:
-        stop = end if end - start <= _PIECE else folded.rfind("。", start + _PIECE // 2, start + _PIECE) + 1 or start + _PIECE
+        stop = (
+            end
+            if end - start <= _PIECE
+            else folded.rfind("。", start + _PIECE // 2, start + _PIECE) + 1 or start + _PIECE
+        )
         for first, last, kind in _longest(Tagged(folded[start:stop])):
             names.append(Name(start + first, start + last, kind, text[start + first : start + last]))
         start = stop
+    return _with_full_names(names)
+
+
+def _with_full_names(names: list[Name]) -> list[Name]:
+    """琼斯 after 威廉·琼斯 is that person, unless two people before it have the surname."""
+    bearers: dict[str, set[str]] = {}
+    for number, name in enumerate(names):
+        if len(bearers.get(name.name, ())) == 1 and name.type != "place":
+            [full] = bearers[name.name]
+            names[number] = name._replace(type="person", name=full)
+        elif name.type == "person" and not name.name.isalpha():
+            bearers.setdefault(re.split(r"\W", name.name)[-1], set()).add(name.name)
     return names
 
 
@@ -54,6 +71,7 @@ def _candidates(tagged: Tagged) -> Iterator[Span | None]:
             yield placed(tagged, number)
     yield from addressed(tagged)
     yield from foreign(tagged)
+    yield from workplaces(tagged)
 
 
 def _longest(tagged: Tagged) -> list[Span]:

@@ -4,17 +4,27 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from youju.graph.extraction.tagged import PROPER_TAGS, Tagged, characters, in_dictionary, is_han, listed
+from youju.graph.extraction.tagged import PROPER_TAGS, Tagged, characters, in_dictionary, is_han, is_ordinary, listed
 from youju.graph.extraction.word_sets import any_of
 
 Span = tuple[int, int, str]
 
-_DOTS = "·‧•・．.∙"
+_DOTS = "·‧•・∙."
+_DOT = re.compile(f"[{_DOTS}](?<=\\w.)(?=\\w)")
 _REGNAL = re.compile("[一二三四五六七八九十]{1,3}世(?![纪界])|大帝")
 _LIFE = re.compile(r"\((?:[^()]{0,30}[,;])?(?:约|前)?\d{3,4}年?[^()]{0,8}[-—–~至]|,字")
-_RULER = "[秦汉魏晋隋唐宋辽金元明清梁陈齐周吴楚](?:[太高世中玄肃代德宪穆文武宣僖昭真仁英神哲徽钦孝光宁理成熹思圣][祖宗]|[文武明景元成哀惠献灵桓炀孝宣昭章和庄][帝王]|始皇)"
+_REIGN_YEAR = re.compile("[元一二三四五六七八九十]{1,3}年|年间|[初末]年?[,。]")
+_RULER = (
+    "[秦汉魏晋隋唐宋辽金元明清梁陈齐周吴楚]"
+    "(?:[太高世中玄肃代德宪穆文武宣僖昭真仁英神哲徽钦孝光宁理成熹思圣][祖宗]"
+    "|[文武明景元成哀惠献灵桓炀孝宣昭章和庄][帝王]|始皇)"
+)
 # These end a word about someone, never a given name.
-_NOT_GIVEN = frozenset("氏家姓族朝代们式派本版语县市省村镇寺军队率任称说曰云死卒著撰译等传案")
+_NOT_GIVEN = frozenset("氏家姓族朝代们式派本版语兄县市省村镇寺军队率任称说曰云死卒著撰译等传案")
+# These end the name of a thing more often than a person's.
+_THINGS = frozenset(
+    "诗词曲画经菜酒茶剧岭道街路湾岛河湖镇城宫殿塔桥站王色性期率体器物花鱼病人宗教藏般地郡区奖庙庄科会堡"
+)
 _VERB_TAGS = frozenset(("v", "p", "c", "d", "r", "f", "uj", "ul", "u", "q"))
 
 
@@ -26,6 +36,7 @@ def _pattern(kind: str) -> re.Pattern[str]:
             "foreign": f"{sound}{sound}{{1,11}}(?:(?:[{_DOTS}][a-z]\\.?)?[{_DOTS}-]{sound}{{1,12}}){{0,6}}",
             "titled": any_of(listed("religious_titles") | listed("titles")),
             "ruler": _RULER,
+            "familiar": f"[小老][{''.join(sorted(characters('plain_surnames')))}]",
         }[kind]
     )
 
@@ -33,7 +44,9 @@ def _pattern(kind: str) -> re.Pattern[str]:
 def surname_length(word: str) -> int:
     """How many of the word's first characters are a surname."""
     for size in (4, 3, 2):
-        if len(word) >= size and (word[:size] in listed("double_surnames") or word[:size] in listed("japanese_surnames")):
+        if len(word) >= size and (
+            word[:size] in listed("double_surnames") or word[:size] in listed("japanese_surnames")
+        ):
             return size
     return int(word[0] in characters("plain_surnames") or word[0] in characters("other_surnames"))
 
@@ -50,20 +63,40 @@ def surnamed(tagged: Tagged, number: int) -> Span | None:
     name = text[start:end]
     if end - start <= size or name in listed("false_names") or not _may_be_given(name[size:]):
         return None
+    if "氏" in name or any(name[size:] in listed(key) for key in ("roles", "titles", "generic")):
+        return None
+    if _REIGN_YEAR.match(text, end) and word[0] in "唐宋魏梁陈周秦金":
+        return None
+    if size == 1 and characters("sounds").issuperset(name) and name[-1] in "斯尔拉特姆兹":
+        return None
     plain = size > 1 or word[0] in characters("plain_surnames")
-    if is_tagged and name == word and in_dictionary(word) and (plain or len(word) > 2):
+    known = is_tagged and name == word and in_dictionary(word)
+    # 华严宗 and 金光明 only look like a surname and a given name.
+    thing = name[-1] in _THINGS or (
+        len(name) == 3 and size == 1 and (name[:2] in listed("false_names") if plain else is_ordinary(name[:2]))
+    )
+    if known and not thing and (plain or len(word) > 2):
         return start, end, "person"
     before = tagged.follows(start, "roles")
     after = tagged.precedes(end, "deeds") or tagged.precedes(end, "titles") or bool(_LIFE.match(text, end))
     apart = start == 0 or not is_han(text[start - 1]) or text[start - 1] in "由与和及是为被"
     closed = not is_han(text[end : end + 1]) or text[end] in "是在的于与和及为等曾"
-    if word[0] in characters("particles") and not (before or (is_tagged and len(word) == 3 and after)):
+    if word[0] in characters("particles") and not (
+        known or (before and is_tagged and not (len(name) > 2 and is_ordinary(name[size:])))
+    ):
         return None
     if is_tagged and len(word) > 1:
-        sure = before or after or (plain and (len(name) > 2 or (apart and closed))) or (len(name) > 2 and apart and closed)
+        shaped = (plain and len(name) > 2) or (
+            apart and closed and (plain or (len(name) > 2 and not is_ordinary(name[1:])))
+        )
+        sure = before or after or (shaped and not thing)
     else:
         sure = ((before or apart) and after and (plain or len(name) > 2)) or (before and closed)
-        sure = sure or (plain and apart and closed and len(name) > 2 and not in_dictionary(name[size:]))
+        sure = sure or (plain and apart and closed and len(name) > 2 and not is_ordinary(name[size:]))
+        sure = sure or (len(name) == 3 and text[start - 1 : start] == "、" == text[end : end + 1] and not thing)
+    if not sure and word[0] in characters("sure_surnames") and not thing and not is_ordinary(name):
+        last_tag = tagged.pairs[tagged.number_at(end - 1)][1]
+        sure = last_tag not in _VERB_TAGS and last_tag != "m" and not (len(name) > 2 and is_ordinary(name[1:]))
     return (start, end, "person") if sure else None
 
 
@@ -81,11 +114,24 @@ def _given_name_end(tagged: Tagged, number: int, size: int) -> int:
             break
         # A single character that ends the phrase belongs to the name, whatever it means alone.
         after = end + len(word)
-        last = not is_han(tagged.text[after : after + 1]) or tagged.text[after] in "是在的与和" or tagged.precedes(after, "deeds")
+        last = (
+            not is_han(tagged.text[after : after + 1])
+            or tagged.text[after] in "是在的与和"
+            or tagged.precedes(after, "deeds")
+        )
         if not needed and ((known and (tag in _VERB_TAGS or not last)) or (tag in _VERB_TAGS and not last)):
             break
         end = after
-    return end
+    if end - start == size + 2 and tagged.text[end - 1] == "和" and tagged.precedes(end, "roles"):
+        return end - 1
+    guessed = end - start == size + 2 and not in_dictionary(tagged.text[start:end])
+    if end - start == size + 2 and tagged.text.startswith(("之乱", "之子", "之女", "之妻", "之父"), end - 1):
+        return end - 1
+    return (
+        end - 1
+        if guessed and tagged.text[end - 1] in "时于曾为则乃亦均以向从和" and is_han(tagged.text[end : end + 1])
+        else end
+    )
 
 
 @cache
@@ -103,6 +149,9 @@ def addressed(tagged: Tagged) -> Iterator[Span]:
     for ruler in _pattern("ruler").finditer(text):
         if not tagged.cuts_word(ruler.start()) and not tagged.cuts_word(ruler.end()):
             yield ruler.start(), ruler.end(), "person"
+    for familiar in _pattern("familiar").finditer(text):
+        if not tagged.cuts_word(familiar.start()) and tagged.precedes(familiar.end(), "deeds"):
+            yield familiar.start(), familiar.end(), "person"
     for title in _pattern("titled").finditer(text):
         end = title.start()
         name = text[max(end - 2, 0) : end]
@@ -121,7 +170,9 @@ def addressed(tagged: Tagged) -> Iterator[Span]:
             # 律师 is also a lawyer, and 导师 a tutor.
             sure = tag in PROPER_TAGS or (tag in ("n", "a", "z") and title[0] not in ("律师", "导师", "长老", "尊者"))
         else:
-            sure = (opens or tagged.starts[number] == end - 2) and name[0] not in characters("particles") - set("如自无不")
+            sure = (opens or tagged.starts[number] == end - 2) and name[0] not in characters("particles") - set(
+                "如自无不"
+            )
         if sure:
             yield end - 2, end, "person"
 
@@ -129,7 +180,7 @@ def addressed(tagged: Tagged) -> Iterator[Span]:
 def foreign(tagged: Tagged) -> Iterator[Span]:
     """Names spelt by sound. With a dot inside, or a regnal number after, one is a person's."""
     text = tagged.text
-    for run in _pattern("foreign").finditer(text):
+    for run in _pattern("foreign").finditer(_as_sounds(tagged)):
         start, end = _trimmed(tagged, *run.span())
         name = text[start:end]
         if len(name) < 2 or name in listed("false_names") or name in listed("countries") or name in listed("places"):
@@ -138,9 +189,22 @@ def foreign(tagged: Tagged) -> Iterator[Span]:
             yield start, regnal.end(), "person"
         elif dot := next((place for place, mark in enumerate(name) if mark in _DOTS), 0):
             if dot > 1 and len(name) > 4:
-                yield start, _with_last_word(tagged, end), "person"
+                yield start, end, "person"
         elif kind := _foreign_type(tagged, start, end):
             yield start, end, kind
+
+
+def _as_sounds(tagged: Tagged) -> str:
+    """The text, with each proper word beside a dot overwritten by sounds, since any character may spell such a name."""
+    marked: list[str] = []
+    for dot in _DOT.finditer(tagged.text):
+        for offset in (dot.start() - 1, dot.end()):
+            number = tagged.number_at(offset)
+            word, tag = tagged.pairs[number]
+            if tag.startswith("nr") and _may_be_given(word) and not characters("sounds").isdisjoint(word):
+                marked = marked or list(tagged.text)
+                marked[tagged.starts[number] : tagged.starts[number + 1]] = "斯" * len(word)
+    return "".join(marked) or tagged.text
 
 
 def _trimmed(tagged: Tagged, start: int, end: int) -> tuple[int, int]:
@@ -162,6 +226,10 @@ def _trimmed(tagged: Tagged, start: int, end: int) -> tuple[int, int]:
         if not (tagged.cuts_word(end) or (_is_ordinary(word, tag) and not dotted)):
             break
         end = before
+    while start < end and (tagged.text[start] in "因让" or tagged.text[max(start - 1, 0)].isdigit()):
+        start += 1
+    while end > start and tagged.text[end - 1] in "因让登":
+        end -= 1
     return start, max(start, end)
 
 
@@ -171,20 +239,18 @@ def _is_ordinary(word: str, tag: str) -> bool:
     return tag not in PROPER_TAGS and in_dictionary(word) and not characters("weak_sounds").isdisjoint(word)
 
 
-def _with_last_word(tagged: Tagged, end: int) -> int:
-    number = tagged.number_at(end - 1)
-    word, tag = tagged.pairs[number]
-    return tagged.starts[number + 1] if tag.startswith("nr") and _may_be_given(word) else end
-
-
 def _foreign_type(tagged: Tagged, start: int, end: int) -> str:
     name = tagged.text[start:end]
     first, last = tagged.number_at(start), tagged.number_at(end - 1)
     pairs = tagged.pairs[first : last + 1]
     if any(word in listed("false_names") and len(word) > 2 for word, _ in pairs):
         return ""
+    if name[:-1] in listed("places") or name[:-1] in listed("countries"):
+        return ""
     whole = pairs[0][0] == name and in_dictionary(name)
     if not whole and (tagged.starts[last + 1] > end and in_dictionary(pairs[-1][0])):
+        return ""
+    if not whole and (characters("sure_sounds").isdisjoint(name) or name[-1] == "本"):
         return ""
     proper = any(tag in PROPER_TAGS for _, tag in pairs)
     strong = sum(character not in characters("weak_sounds") for character in name)
@@ -196,4 +262,7 @@ def _foreign_type(tagged: Tagged, start: int, end: int) -> str:
         return "person"
     if len(name) < 3 or tagged.text[end : end + 1] in tuple("语文族教"):
         return ""
-    return "place" if tagged.follows(start, "locatives") else "name"
+    if name.endswith(("斯基", "诺夫", "耶夫", "维奇")):
+        return "person"
+    located = tagged.follows(start, "locatives") or tagged.text.startswith(("地区", "首都", "境内", "总统"), end)
+    return "place" if located or name.endswith(("克斯坦", "吉斯坦", "尼亚", "海", "堡")) else "name"

@@ -1,17 +1,26 @@
 """Places, organisations and events in modern Chinese: a telling ending, and the words before it that make it a name."""
 
+import re
+from collections.abc import Iterator
+
 from youju.graph.extraction.modern_people import Span
 from youju.graph.extraction.tagged import PROPER_TAGS, Tagged, characters, in_dictionary, is_han, listed
 from youju.graph.extraction.word_sets import word_types
 
 _LONGEST_NAME = 20
 _LONGEST_PLACE_STEM = 8
-_INNER_TAGS = PROPER_TAGS | {"n", "vn", "j", "b", "a", "an", "ng", "l", "eng", "s"}
-_INNER_WORDS = frozenset("第一 第二 第三 第四 联合 开发 发展 研究 制造 管理 控股 广播 出版 解放 独立 保护 建设 交通 实验".split())
-_NOT_INNER = frozenset("成员 总部 旗下 时期 期间 境内 附近 当地 著名 知名 主要 前身 简称 全称 名称 地区 原名 人 现 今 原 新 全 本".split())
+_INNER_TAGS = PROPER_TAGS | {"n", "vn", "j", "b", "ng", "l", "eng", "s"}
+_LANDFORMS = frozenset("洲洋海原川谷口关门头角滩坡屯堡池潭峡东西南北")
+# The segmenter glues these to a name that it does not know.
+_LEADING_GRAMMAR = re.compile(".*(?:[于为]|考[进入]|加盟|[东西南北][起至])|[改废设置迁诏依初仍]")
+_WORKPLACE = re.compile(
+    r"在(\w{2,8}?)(?:工作|上班|任职|任教|实习)|(?:任职于|供职于|就职于|毕业于|就读于|加入了?)(\w{2,8})(?=[,。;]|$)"
+)
 _MEASURES = frozenset("个家所座条间种些支场次名")
 # After a country's name these are a kind of thing: a French river.
-_COMMON_WITH_COUNTRY = frozenset("公司 大学 学院 学校 中学 小学 组织 乐队 铁路 公路 车站 机场 医院 银行 运动 事件".split())
+_COMMON_WITH_COUNTRY = frozenset(
+    "公司 大学 学院 学校 中学 小学 组织 乐队 铁路 公路 车站 机场 医院 银行 运动 事件".split()
+)
 
 
 def suffix_of(word: str) -> str:
@@ -25,14 +34,37 @@ def known_type(word: str, tag: str) -> str:
         return "place"
     if word in listed("dynasties"):
         return "organization"
+    if word in listed("events"):
+        return "event"
     if word in listed("false_names") or tag not in PROPER_TAGS or len(word) < 2 or not in_dictionary(word):
         return ""
     suffix = suffix_of(word)
-    if word == suffix or word[-1] in "人语式化学" and not suffix:
+    if word == suffix or (word[-1] in "人语式化学" and not suffix):
         return ""
-    if suffix and (len(word) > 2 or (tag == "ns" and suffix in "州县国")) and (tag[:2] != "nr" or len(word) > 3 or suffix == "寺"):
+    # 国家队 and 上市公司 are kinds of institution.
+    if word.removesuffix(suffix) in listed("generic") or (
+        len(word) == 3 and tag == "nt" and word[-1] in "队所局部军团"
+    ):
+        return ""
+    if (
+        suffix
+        and (
+            len(word) > 2
+            or (
+                tag == "ns" and (suffix in "州县" or (suffix == "国" and word[0] in "秦楚齐燕赵魏韩吴越蜀鲁晋宋郑辽金"))
+            )
+        )
+        and (tag[:2] != "nr" or len(word) > 3 or suffix == "寺")
+    ):
         return word_types("modern_words", "suffixes")[suffix]
-    return {"ns": "place", "nt": "organization"}.get(tag, "") if len(word) > 2 else ""
+    if len(word) > 2 and tag == "nt" and word[-1] in "社院部所校大军队团署厅行司":
+        return "organization"
+    foreign = sum(character in characters("sounds") for character in word) >= len(word) - 1
+    return (
+        "place"
+        if len(word) > 2 and tag == "ns" and (foreign or word[-1] in _LANDFORMS) and word[-1] not in "经佛"
+        else ""
+    )
 
 
 def placed(tagged: Tagged, number: int) -> Span | None:
@@ -44,6 +76,15 @@ def placed(tagged: Tagged, number: int) -> Span | None:
     return (start, end, "place") if native or tagged.follows(start, "locatives") else None
 
 
+def workplaces(tagged: Tagged) -> Iterator[Span]:
+    """A firm or a school known by one word with no ending, which shows by what is done there: 在腾讯工作."""
+    for match in _WORKPLACE.finditer(tagged.text):
+        start, end = match.span(match.lastindex or 0)
+        word, tag = tagged.pairs[tagged.number_at(start)]
+        if word == tagged.text[start:end] and tag != "ns" and _is_anchor(word, tag):
+            yield start, end, "organization"
+
+
 def suffixed(tagged: Tagged, number: int) -> Span | None:
     """The name that ends with this word."""
     word, tag = tagged.pairs[number]
@@ -51,9 +92,25 @@ def suffixed(tagged: Tagged, number: int) -> Span | None:
     kind = word_types("modern_words", "suffixes")[suffix]
     if known_type(word, tag) and (kind == "place" or word.startswith(tuple(listed("countries") | listed("places")))):
         return None
-    start = _place_start(tagged, number, suffix) if kind == "place" and len(suffix) == 1 else _start(tagged, number, suffix)
+    start = (
+        _place_start(tagged, number, suffix) if kind == "place" and len(suffix) == 1 else _start(tagged, number, suffix)
+    )
+    if tagged.text[start : start + 1] == "那" and tagged.text[start + 1 : start + 2] not in characters("sounds"):
+        start += 1
+    if cut := _LEADING_GRAMMAR.match(tagged.text, start, end - len(suffix)):
+        start = cut.end()
+    if tagged.text.endswith(("国立", "私立"), 0, start) and kind == "organization":
+        start -= 2
+    if kind == "event" and not in_dictionary(word) and not suffix.startswith("之"):
+        return None
     stem = tagged.text[start : end - len(suffix)]
-    if not stem or stem in listed("generic") or tagged.text[start:end] in listed("false_names"):
+    if (
+        len(stem) < 1 + (len(suffix) == 1)
+        or stem[0] in "卷市省县字"
+        or stem.endswith("发动")
+        or stem in listed("generic")
+        or tagged.text[start:end] in listed("false_names")
+    ):
         return None
     if stem in listed("countries") and (suffix in _COMMON_WITH_COUNTRY or len(suffix) == 1):
         return None
@@ -74,12 +131,22 @@ def _is_anchor(word: str, tag: str) -> bool:
 
 def _has_no_grammar(word: str) -> bool:
     particles = characters("particles")
-    return in_dictionary(word) or (word[0] not in particles and particles.isdisjoint(set(word) - characters("inner_particles")))
+    return in_dictionary(word) or (
+        word[0] not in particles and particles.isdisjoint(set(word) - characters("inner_particles"))
+    )
 
 
 def _is_stray(word: str, tag: str) -> bool:
     """A single character that the segmenter could attach to nothing."""
-    if len(word) > 1 or not is_han(word) or word in characters("particles") or word in _MEASURES or word in _NOT_INNER:
+    if word == "那":
+        return True
+    if (
+        len(word) > 1
+        or not is_han(word)
+        or word in characters("particles")
+        or word in _MEASURES
+        or word in listed("never_inner")
+    ):
         return False
     return tag not in ("v", "p", "c", "d", "r", "q") or word in characters("sounds")
 
@@ -101,14 +168,28 @@ def _place_start(tagged: Tagged, number: int, suffix: str) -> int:
             break
         if _is_anchor(word, tag) and tag != "eng":
             proper = True
-        elif not (_is_stray(word, tag) or (not stem and len(word) == 2 and tag in _INNER_TAGS and word not in _NOT_INNER)):
+        elif not (
+            _is_stray(word, tag)
+            or (
+                not stem
+                and len(word) == 2
+                and (tag in _INNER_TAGS or suffix == "县")
+                and word not in listed("never_inner")
+            )
+        ):
             break
         start = tagged.starts[before]
     if end - start < 3:
         return end
     addressed = tagged.follows(start, "locatives") or (start > 1 and tagged.text[start - 1] in "省市县区镇乡")
-    if suffix in "国区府路城宫塔峰" and not addressed:
-        return start if proper and characters("sounds").issuperset(tagged.text[start : end - 1]) else end
+    if suffix in "国区府路城宫塔峰站" and not addressed:
+        stem = tagged.text[start : end - 1]
+        known = (
+            tagged.pairs[tagged.number_at(start)] == (stem, "ns")
+            and suffix != "国"
+            and stem not in listed("false_names")
+        )
+        return start if known or (proper and characters("sounds").issuperset(stem)) else end
     return start if proper or addressed or suffix in "寺县" else end
 
 
@@ -123,7 +204,9 @@ def _start(tagged: Tagged, number: int, suffix: str) -> int:
     for before in range(number - 1, max(number - 8, -1), -1):
         word, tag = tagged.pairs[before]
         known = known_type(word, tag)
-        if end - tagged.starts[before] > _LONGEST_NAME or word in _NOT_INNER or word in listed("roles"):
+        if end - tagged.starts[before] > _LONGEST_NAME or word in listed("never_inner") or word in listed("roles"):
+            break
+        if word[-1] in "与及的":
             break
         # What stands before a complete name only says where it is: 日本 in 日本京都大学.
         if known and start == reached and (word in listed("countries") or suffix_of(word)):
@@ -131,9 +214,9 @@ def _start(tagged: Tagged, number: int, suffix: str) -> int:
         strays = strays + 1 if _is_stray(word, tag) else 0
         if _is_anchor(word, tag) or strays > 1:
             start = tagged.starts[before]
-        elif not (strays or word in _INNER_WORDS or (tag in _INNER_TAGS and len(word) > 1)):
-            break
-        elif word[-1] in "司学院局会" and suffix_of(word) == word:
+        elif not (strays or word in listed("inner_words") or (tag in _INNER_TAGS and len(word) > 1)) or (
+            word[-1] in "司学院局会" and suffix_of(word) == word
+        ):
             break
         reached = tagged.starts[before]
         if known:

@@ -7,8 +7,9 @@ from youju.graph.extraction.definitions import chinese_kind, english_kind
 from youju.graph.extraction.english import english_names
 from youju.graph.extraction.found import Name
 from youju.graph.extraction.modern import modern_names
+from youju.graph.extraction.modern_people import surname_length
 from youju.graph.extraction.modern_places import suffix_of
-from youju.graph.extraction.tagged import Tagged, characters, in_dictionary, is_han, listed
+from youju.graph.extraction.tagged import PROPER_TAGS, Tagged, characters, in_dictionary, is_han, listed
 from youju.graph.extraction.word_sets import word_set, word_types
 from youju.text.fold import fold
 
@@ -18,17 +19,30 @@ _LONGEST_UNDEFINED = 10
 _LONGEST_ENGLISH_WORDS = 14
 _NUMBER = "一二三四五六七八九十百千〇零廿卅0-9"
 
+# A poem or a letter is headed by its occasion: 登金山, 赠某上人.
+_OCCASIONS = "游登过宿题重望访咏入至赠送和次与寄答挽悼祭示呈哭礼"
+
 _QUALIFIED = re.compile(r"(.+?) ?\(([^()]{1,60})\)")
-_CODE = re.compile(r"[\W\d_]*|[a-z]{1,4}[-_ ]?\d[\d_.:-]*[a-z]?|.*\d{4}[-_./]\d\d?[-_./]\d.*|\w*_\w*\d\w*|[\da-f-]{12,}")
+_CODE = re.compile(
+    r"[\W\d_]*|[a-z]{1,4}[-_ ]?\d[\d_.:-]*[a-z]?|.*\d{4}[-_./]\d\d?[-_./]\d.*|\w*_\w*\d\w*|[\da-f-]{12,}"
+)
 _NUMBERED = re.compile(
-    f"第[{_NUMBER}]+[章节品卷篇部回编类分经课讲集\\W]|[{_NUMBER}]+(?:[、. :]|$)|[甲乙丙丁][{_NUMBER}]|.*(?:第|卷|之)[{_NUMBER}上中下]+$"
+    f"第[{_NUMBER}]+[章节品卷篇部回编类分经课讲集\\W]|[{_NUMBER}]+(?:[、. :]|$)"
+    f"|[甲乙丙丁][{_NUMBER}]|.*(?:第|卷|之)[{_NUMBER}上中下]+$"
     r"|\d+年\d+月|(?:chapter|section|part|appendix|page|table|figure|week|day|list of) "
 )
 _BIOGRAPHY = re.compile(f".*?(?:(?:沙门|寺|院|庵|山)释|沙门|比丘尼|[寺庵]尼|^释)(\\w{{2,6}}?)传[{_NUMBER}]*")
-_HONOURED = re.compile("(\\w+?)(?:[大法禅律国]师|[老大]?和尚|上人|居士|长老|先生)(?:略?传|传略|行状|塔铭|年谱|简介|生平)?")
-_DEFINED = re.compile(r"[》」”*]{0,3} ?(?:\([^\n]{0,200}?\))?,?(?:是|为|指|系|乃|位于|[又亦也简俗全通旧古][称名译作叫]|[原本学]名|字)")
+_HONOURED = re.compile(
+    "(\\w+?)(?:[大法禅律国]师|[老大]?和尚|上人|居士|长老|先生)(?:略?传|传略|行状|塔铭|年谱|简介|生平)?"
+)
+_DEFINED = re.compile(
+    r"[》」”*]{0,3} ?(?:\([^\n]{0,200}?\))?,?(?:是|为|指|系|乃|位于|[又亦也简俗全通旧古][称名译作叫]|[原本学]名|字)"
+)
 _ENGLISH_DEFINED = re.compile(r"""["”*]{0,3},? ?(?:\(|(?:is|was|are|were|refers?|also) )""")
-_CLAUSE_WORDS = frozenset("is are was were has have do does did how why what when who we i you my our should can will".split())
+_CLAUSE_TAGS = frozenset(("uj", "ul", "r", "y", "p", "c"))
+_CLAUSE_WORDS = frozenset(
+    "is are was were has have do does did how why what when who we i you my our should can will".split()
+)
 
 
 def find_subject(text: str, folded: str, title: str, mentions: Sequence[Name]) -> tuple[Name | None, str]:
@@ -40,7 +54,11 @@ def find_subject(text: str, folded: str, title: str, mentions: Sequence[Name]) -
     if qualified := _QUALIFIED.fullmatch(fold(title)):
         title, qualifier = title[: qualified.end(1)], title[qualified.start(2) : qualified.end(2)]
     key = fold(title)
-    if len(key) < 2 or key in word_set("heading_words", "headings") or key.removesuffix("s") in word_set("heading_words", "headings"):
+    if (
+        len(key) < 2
+        or key in word_set("heading_words", "headings")
+        or key.removesuffix("s") in word_set("heading_words", "headings")
+    ):
         return None, ""
     if not any(map(is_han, key)):
         name, kind = _english(text, title, qualifier, body)
@@ -63,12 +81,14 @@ def _biography(key: str, folded: str, mentions: Sequence[Name], body: int) -> tu
     """Where the person's name is, in a heading such as 唐京师西明寺沙门释道宣传 or 星云大师."""
     if match := _BIOGRAPHY.fullmatch(key):
         return match.span(1)
+    if match := re.fullmatch("(?:释|沙门|沙弥|比丘尼?)(\\w\\w)", key):
+        return match.span(1) if match[1] not in listed("generic") and not in_dictionary(key) else None
     match = _HONOURED.fullmatch(key)
     if not match or match[1] in listed("generic") or _NUMBERED.match(key):
         return None
     stem = match[1]
     if len(stem) == 2:
-        return match.span(1) if stem[0] not in "与赠送寄答挽悼访怀祭示和呈谢哭礼" else None
+        return match.span(1) if stem[0] not in _OCCASIONS else None
     # The name comes after a dynasty and a temple, so only the text can say where it starts.
     for mention in mentions[:8]:
         name = fold(mention.name)
@@ -83,25 +103,38 @@ def _chinese(folded: str, key: str, qualifier: str, mentions: Sequence[Name], bo
     start = folded.find(key, body, body + _OPENING)
     opens = start >= 0 and (start == body or not is_han(folded[start - 1]))
     defined = opens and bool(_DEFINED.match(folded, start + len(key)))
-    if not defined and (_NUMBERED.match(key) or re.search("[ :、]", key) or key.endswith(tuple(word_set("heading_words", "endings")))):
+    if not defined and (
+        _NUMBERED.match(key) or re.search("[ :、]", key) or key.endswith(tuple(word_set("heading_words", "endings")))
+    ):
+        return ""
+    if body and not defined and key[0] in _OCCASIONS:
         return ""
     if opens and folded[start - 1 : start] == "《":
         return "work"
-    named = next((name.type for name in mentions[:200] if name.end - name.start == len(key) and folded.startswith(key, name.start)), "")
+    named = next(
+        (
+            name.type
+            for name in mentions[:200]
+            if name.end - name.start == len(key) and folded.startswith(key, name.start)
+        ),
+        "",
+    )
     # The text's own definition outranks a guess from the name's shape. Old books have none that can be read so.
     kind = chinese_kind(folded, start + len(key)) if opens and (defined or not body) else ""
     kind = kind or word_types("modern_words", "kinds").get(qualifier[-2:], "") or named.replace("name", "")
     if kind:
         return kind
     if body and not defined:
-        return _heading_type(key, recurs=start >= 0)
+        return _heading_type(key, recurs=folded.count(key, body) - folded.count(f"\n{key}", body))
     return _type_by_shape(key, defined=defined, recurs=start >= 0 or key in folded) or named
 
 
-def _heading_type(key: str, *, recurs: bool) -> str:
-    if re.fullmatch(r"\w{2,4}[寺庵院山峰岩洞桥]", key) and key[0] not in "游登过宿题重望访咏入至赠送和次" and _is_nominal(key):
+def _heading_type(key: str, *, recurs: int) -> str:
+    if re.fullmatch(r"\w{2,4}[寺庵院山峰岩洞桥]", key) and _is_nominal(key):
         return "place"
-    return _type_by_shape(key, defined=False, recurs=True) if recurs and len(key) > 2 else ""
+    kind = _type_by_shape(key, defined=False, recurs=True) if recurs else ""
+    # Many a heading recurs below it by chance, so a common noun must be a known word that the text dwells on.
+    return kind if kind != "concept" or (recurs > 1 and in_dictionary(key) and len(key) > 2) else ""
 
 
 def _is_nominal(key: str) -> bool:
@@ -112,6 +145,8 @@ def _type_by_shape(key: str, *, defined: bool, recurs: bool) -> str:
     names = modern_names(key, key, 0, len(key))
     if names and names[0].end - names[0].start == len(key):
         return names[0].type
+    if re.fullmatch(r"\w{2,}(?:[·‧•・]\w{2,})+", key) and not characters("sure_sounds").isdisjoint(key):
+        return "person"
     suffix = suffix_of(key)
     common = in_dictionary(key)
     if suffix and not common and key != suffix and (defined or _is_nominal(key)):
@@ -120,9 +155,14 @@ def _type_by_shape(key: str, *, defined: bool, recurs: bool) -> str:
         return "concept"
     tags = [tag for _, tag in Tagged(key).pairs]
     if common:
-        return "concept" if tags[0][0] in "njlb" or (recurs and tags[0] in ("vn", "v", "i")) else ""
-    phrase = len(key) > _LONGEST_UNDEFINED or not _is_nominal(key) or (len(tags) > 1 and "v" in tags and len(key) > 4)
-    return "concept" if recurs and not phrase else ""
+        if tags[0].startswith("nr") and len(key) == 3 and surname_length(key) and key not in listed("false_names"):
+            return "person"
+        return "concept" if tags[0][0] in "njlb" or (recurs and tags[0] in ("vn", "v", "i", "t")) else ""
+    if not _CLAUSE_TAGS.isdisjoint(tags) or (not recurs and ("v" in tags or len(key) > _LONGEST_UNDEFINED)):
+        return ""
+    if "v" in tags[1:-1] and len(key) > _LONGEST_UNDEFINED:
+        return ""
+    return "concept" if PROPER_TAGS.isdisjoint(tags) else "name"
 
 
 def _english(text: str, title: str, qualifier: str, body: int) -> tuple[str, str]:
@@ -138,8 +178,16 @@ def _english(text: str, title: str, qualifier: str, body: int) -> tuple[str, str
     if not defined:
         clause = key[-1] in "?:" or any(word in _CLAUSE_WORDS for word in words) or (not capitalised and len(words) > 6)
         filed = title == title.lower() and (start < 0 or not key.replace(" ", "").isalpha())
-        numbered = _CODE.fullmatch(key) or _NUMBERED.match(key) or words[-1].lower() in word_set("heading_words", "endings")
-        if clause or filed or numbered or len(words) > _LONGEST_ENGLISH_WORDS or (body and key not in fold(text[body:])):
+        numbered = (
+            _CODE.fullmatch(key) or _NUMBERED.match(key) or words[-1].lower() in word_set("heading_words", "endings")
+        )
+        if (
+            clause
+            or filed
+            or numbered
+            or len(words) > _LONGEST_ENGLISH_WORDS
+            or (body and key not in fold(text[body:]))
+        ):
             return title, ""
     elif key in word_set("english_words", "openers") and not qualifier:
         return title, ""
@@ -157,7 +205,8 @@ def _english_type(opening: str, title: str, qualifier: str, start: int) -> str:
         return kind
     # An article often opens with a fuller form of its title: Sir Kenneth Charles Branagh.
     for name in english_names(opening, 0, min(len(opening), 120))[:1]:
-        if name.start <= len("Professor ") and name.name.split()[-1] == title.split()[-1] and name.type != "name":
-            return name.type
+        same = name.start <= len("Professor ") and not set(name.name.split()).isdisjoint(title.split())
+        if same and (kind := english_kind(opening, name.end) or name.type.replace("name", "")):
+            return kind
     names = english_names(title, 0, len(title))
     return names[0].type.replace("name", "") if len(names) == 1 and names[0].end - names[0].start == len(title) else ""

@@ -60,5 +60,13 @@ def in_dictionary(word: str) -> bool:
     return bool(rjieba.has_word(word))
 
 
+@lru_cache(maxsize=50_000)
+def is_ordinary(word: str) -> bool:
+    """Whether the dictionary has the word as anything but a name."""
+    import rjieba
+
+    return word in listed("false_names") or (in_dictionary(word) and rjieba.tag(word, False)[0][1] not in PROPER_TAGS)
+
+
 def is_han(word: str) -> bool:
     return word >= "\u3400" and word.isalpha()
