@@ -90,7 +90,11 @@ def suffixed(tagged: Tagged, number: int) -> Span | None:
     word, tag = tagged.pairs[number]
     suffix, end = suffix_of(word), tagged.starts[number + 1]
     kind = word_types("modern_words", "suffixes")[suffix]
-    if known_type(word, tag) and (kind == "place" or word.startswith(tuple(listed("countries") | listed("places")))):
+    if known_type(word, tag) and (
+        kind == "place"
+        or tagged.precedes(tagged.starts[number], "countries")
+        or tagged.precedes(tagged.starts[number], "places")
+    ):
         return None
     start = (
         _place_start(tagged, number, suffix) if kind == "place" and len(suffix) == 1 else _start(tagged, number, suffix)
