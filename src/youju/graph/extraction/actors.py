@@ -15,8 +15,12 @@ from youju.text.fold import fold
 _REACH = 700  # How far back, in characters, the one spoken of is looked for.
 _MOST_CLAUSES = 30
 _NOT_ABBREVIATED = r"(?<!\b[a-z]\.)(?<!\b(?:mr|ms|dr|st|mt)\.)(?<!\b(?:mrs|rev|ven)\.)(?<!prof\.)"
-STOP = f"[。!?\n]|\\.{_NOT_ABBREVIATED}(?=\\s)"
-_BREAKS = f"{ASIDE}|(\n+|{STOP}|[;:|]|,(?!\\d\\d\\d| \\d{{4}}))"
+STOP = f"[。!?\n.](?:(?<!\\.)|{_NOT_ABBREVIATED}(?=\\s))"
+# A pause, or an aside to step over. Opening with one class of characters makes the scan quick.
+_BREAKS = (
+    r"[(,;:|。!?\n.](?:(?<=\()[^()\n]{0,90}\)|((?<=\n)\n*|(?<=[;:|。!?])|(?<=,)(?!\d{3}\b| \d{4})"
+    f"|(?<=\\.){_NOT_ABBREVIATED}(?=\\s)))"
+)
 _ADVERBS = r"(?:[ #>-]|\d{1,3}[.、] |{adverb})*+"
 _NAME = (
     f'(?:(?>{{lead_descriptor}}|{{descriptor}}) ?){{0,5}}[「“"]?{{any}}[」”"]?(?: ?{{honorific}})?{ASIDE}?(?! ?{{any}})'
@@ -50,6 +54,8 @@ class Actors:
 
     def before(self, end: End, place: int) -> list[Name]:
         """Those of whom the words that begin at this place are said."""
+        if self._text[place - 1] in MARKS and self._text[place] in MARKS:
+            return []
         own = self._clauses(place, 160)[-1]
         head, names, rest = self._head(own.start, place)
         if self._skip(rest, place) < place:
@@ -62,6 +68,9 @@ class Actors:
             return []
         if head is not Head.NAMED:
             names = self._meant(head, end, own, place)
+        if self._is_subject(names) and names[0].type == "concept" and "concept" not in end.types:
+            # An article's subject is taken for a concept when nothing shows its type.
+            names = [names[0]._replace(type="name")]
         return [fitted for name in names if (fitted := self._ends.fitted(end, name))]
 
     def _skip(self, start: int, end: int) -> int:
@@ -70,12 +79,15 @@ class Actors:
 
     def _clauses(self, place: int, reach: int) -> list[Clause]:
         start, after = max(place - reach, 0), "…"
+        # Nothing before the last paragraph matters.
+        paragraph = self._text.rfind("\n", start, place)
+        start = max(self._text.rfind("\n", start, max(paragraph - 3, 0)), start)
         found = []
         for match in self._regex(_BREAKS).finditer(self._text, start, place):
-            if match[1]:
+            if match[1] is not None:
                 if match.start() > start:
                     found.append(Clause(start, match.start(), after))
-                start, after = match.end(), match[1][0]
+                start, after = match.end(), match[0][0]
         return [*found, Clause(start, place, after)]
 
     def _head(self, start: int, end: int) -> tuple[Head, list[Name], int]:
@@ -143,11 +155,7 @@ class Actors:
         text, own, previous = self._text, clauses[-1], clauses[-2]
         if self._regex(" (?:who|which) ").match(text, own.start):
             named = self._regex(f"(?<! of )(?<! in )(?<! at )(?<! and )({{any}}){ASIDE}?$").search(text, *previous[:2])
-            return (
-                [self._skeleton.names[named.start(1)]]
-                if named and text[previous.start + 1] not in MARKS + "x"
-                else (self._alone(previous))
-            )
+            return [self._skeleton.names[named.start(1)]] if named else (self._alone(previous))
         if not self._regex(" (?:and|but) ").match(text, own.start):
             return self._alone(previous) if previous.after != "," else []
         head, names = self._checked(previous)

@@ -10,7 +10,7 @@ from youju.text.sentences import unwrapped
 
 _WORK = MARK["work"]
 _BETWEEN = f"{ASIDE}{SEPARATOR}?|{SEPARATOR}|(?<={_WORK})(?={_WORK})"
-_KNOWN = f'(?:(?>{{descriptor}}) ?){{0,4}}[「“"]?({{any}})[」”"]?(?: ?{{honorific}})?'
+_KNOWN = '(?:(?>{descriptor}) ?){0,4}[「“"]?({any})[」”"]?(?: ?{honorific})?'
 _CAPITALISED = r"[A-ZÀ-ÞĀ-Ž][\w'-]+(?: [A-ZÀ-ÞĀ-Ž][\w'-]+)*"
 _NAME_TAGS = ("nr", "ns", "nt", "nz", "x")
 
@@ -39,6 +39,8 @@ class Ends:
     def fitted(self, end: End, name: Name) -> Name | None:
         """The name if it can be this end, with the type that the pattern implies."""
         if name.type != "name" and name.type not in end.types:
+            return None
+        if name.type == "name" and end.types == ("person",) and any(map(str.isdigit, name.name)):
             return None
         if end.ending and not self._regex(f"{{{end.ending}}}$").search(fold(name.name)):
             return None

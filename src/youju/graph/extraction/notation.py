@@ -1,13 +1,13 @@
 """Turn a pattern, as docs/patterns.md describes it, into a regular expression over a skeleton."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
 from typing import NamedTuple
 
 from youju.errors import InvalidInput
+from youju.graph.extraction.pieces import Piece, any_mark, choice, cues_of, literal, sequence, union
 from youju.graph.extraction.skeleton import MARK, MARKS, PAUSES
 from youju.text.fold import fold
 
@@ -23,7 +23,8 @@ _MOST_GAPS = 3
 _TOKEN = re.compile(r"\[|\]\*?|[^\s\[\]]+")
 _END = re.compile(r"[{<]([SO]):([a-z|]+)(?:/(\w+))?([+!]*)[}>]")
 _PART = re.compile(r"\{\w+\}|[…^$¶]|[^{}<>…^$¶]+")
-_NUMBER = "[0-9〇○零一二三四五六七八九十百千廿卅两]"
+_DIGITS = "0123456789〇○零一二三四五六七八九十百千廿卅两"
+_NUMBER = f"[0-9{_DIGITS[10:]}]"
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _DAY = f"(?:[闰润]?(?:{_NUMBER}{{1,2}}|[正元腊])月(?:初?{_NUMBER}{{1,3}}[日号])?)"
 _CYCLE = "[甲乙丙丁戊己庚辛壬癸][子丑寅卯辰巳午未申酉戌亥]"
@@ -32,19 +33,10 @@ _DATE = (
     f"|(?:(?![于在生卒至以])(?:{LETTER}|[{MARKS}])){{1,3}}?(?:{_NUMBER}{{1,3}}|元)年(?:{_CYCLE})?{ASIDE}?{_DAY}?"
     f"|(?:\\d\\d? )?(?:{_MONTH} (?:\\d\\d?,? )?)?\\d{{3,4}}(?![\\d年]|,\\d)(?: (?:bce?|ce|ad)\\b)?)"
 )
+_DATE_LAST = frozenset("年月日号)0123456789 子丑寅卯辰巳午未申酉戌亥")
 # A gap never crosses a pause or a name that could be the true end.
 _GAP = f"(?:[a-z0-9'-]++ ?|[^{PAUSES}(){MARKS}]|[{MARK['place']}{MARK['title']}{MARK['concept']}]){{0,10}}?"
 _UNKNOWN_NAME = f"(?:(?:(?![的了是在于])(?:{LETTER}|[{MARKS}·])){{2,14}}?|[a-z][a-z'-]++(?: [a-z][a-z'-]++){{0,3}}?)"
-
-
-class Piece(NamedTuple):
-    regex: str
-    # The characters that it can begin and end with; None for any.
-    first: frozenset[str] | None = None
-    last: frozenset[str] | None = None
-    strings: frozenset[str] | None = None  # All that it matches, when it is plain words.
-    optional: bool = False
-    held: frozenset[str] | None = None  # Strings of which each match holds one.
 
 
 class End(NamedTuple):
@@ -63,76 +55,20 @@ class Pattern:
     actor: End | None  # The end that stands before the match, or is left unsaid.
     cues: frozenset[str]  # Every match holds one of these strings.
     starts_with_cue: bool
+    spans_clauses: bool
 
     @cached_property
     def regex(self) -> re.Pattern[str]:
-        return re.compile(self.expression)
-
-
-def _marks(kinds: Iterable[str]) -> Piece:
-    marks = frozenset(MARK[kind] for kind in kinds)
-    return Piece(f"[{''.join(sorted(marks))}]", marks, marks)
-
-
-def _union(sets: Iterable[frozenset[str] | None]) -> frozenset[str] | None:
-    whole: set[str] = set()
-    for members in sets:
-        if members is None:
-            return None
-        whole |= members
-    return frozenset(whole)
-
-
-def _edge(pieces: Iterable[Piece], side: str) -> frozenset[str] | None:
-    """The characters that can stand at one side of a run of pieces, given from that side inwards."""
-    sets = []
-    for piece in pieces:
-        sets.append(getattr(piece, side))
-        if not piece.optional:
-            return _union(sets)
-    return None
-
-
-def _sequence(pieces: Sequence[Piece], joint: str = " ?") -> Piece:
-    if len(pieces) == 1:
-        return pieces[0]
-    regex = joint.join(piece.regex for piece in pieces)
-    whole = Piece(regex, _edge(pieces, "first"), _edge(reversed(pieces), "last"))
-    if joint:
-        return whole
-    if all(piece.strings for piece in pieces):
-        strings = frozenset(map("".join, product(*(piece.strings or () for piece in pieces))))
-        return whole._replace(strings=strings, held=strings)
-    return whole._replace(held=_cues([Piece(""), *pieces])[0] or None)
-
-
-def _choice(pieces: Sequence[Piece]) -> Piece:
-    # The longest word goes first, so that a short one does not take its beginning.
-    pieces = sorted(pieces, key=lambda piece: -max(map(len, piece.strings)) if piece.strings else -99)
-    return Piece(
-        f"(?:{'|'.join(piece.regex for piece in pieces)})",
-        _union(piece.first for piece in pieces),
-        _union(piece.last for piece in pieces),
-        _union(piece.strings for piece in pieces),
-        held=_union(piece.held for piece in pieces),
-    )
-
-
-def _literal(written: str) -> Piece:
-    word = fold(written).replace("_", " ")
-    regex = re.escape(word)
-    if "a" <= word[0] <= "z":
-        regex = f"{word[0]}(?<![a-z].){re.escape(word[1:])}"
-    if "a" <= word[-1] <= "z":
-        regex += "(?![a-z])"
-    return Piece(regex, frozenset(word[0]), frozenset(word[-1]), frozenset([word]), held=frozenset([word]))
+        """Matches from the cue, or else from the start of its clause. The group `all` is the match proper."""
+        skipped = "" if self.starts_with_cue else "(?s:.){0,40}?" if self.spans_clauses else f"[^{PAUSES}]{{0,100}}?"
+        return re.compile(f"{skipped}(?P<all>{self.expression})")
 
 
 _BUILT_IN = {
-    **{f"{{{kind}}}": _marks([kind]) for kind in MARK},
-    "{any}": _marks(kind for kind in MARK if kind != "title"),
-    "{date}": Piece(_DATE),
-    "{number}": Piece(f"{_NUMBER}{{1,6}}+"),
+    **{f"{{{kind}}}": any_mark([kind]) for kind in MARK},
+    "{any}": any_mark(kind for kind in MARK if kind != "title"),
+    "{date}": Piece(_DATE, None, _DATE_LAST),
+    "{number}": Piece(f"{_NUMBER}{{1,6}}+", frozenset(_DIGITS), frozenset(_DIGITS)),
     "{letter}": Piece(LETTER),
     "{aside}": Piece(ASIDE, frozenset("( "), frozenset(")")),
     "…": Piece(_GAP),
@@ -173,10 +109,11 @@ class Notation:
             raise InvalidInput("an end in < > must be a name", "< > 中的一端须是名称")
         pieces = self._run(tokens[1:] if actor else tokens)
         before = Piece("", None, self._actor_last() if actor else None)
-        cues, leading = _cues([before, *pieces])
+        cues, leading = cues_of([before, *pieces])
+        spans = any(char in ",;:。¶(" for char in fold(_END.sub("", written)))
         if not cues:
             raise InvalidInput("it needs a word that is not optional", "须有一个不可省略的词")
-        return Pattern(predicate, _sequence(pieces).regex, tuple(ends), actor, cues, leading)
+        return Pattern(predicate, sequence(pieces).regex, tuple(ends), actor, cues, leading, spans)
 
     def _run(self, tokens: Sequence[str]) -> list[Piece]:
         stack: list[list[Piece]] = [[]]
@@ -186,7 +123,7 @@ class Notation:
             elif token[0] == "]":
                 if len(stack) == 1 or not stack[-1]:
                     raise InvalidInput("a ] has no [ or nothing before it", "] 之前没有 [ 或没有内容")
-                inner = _sequence(stack.pop())
+                inner = sequence(stack.pop())
                 if token == "]":
                     regex = f"(?:{inner.regex})?"
                 elif stack[1:] or _GAP in inner.regex.replace(self._part("{adverb}").regex, ""):
@@ -202,6 +139,9 @@ class Notation:
                         "an end cannot be optional, and < > must come first", "两端不能省略，< > 须在最前"
                     )
                 stack[-1].append(self._slot(_end(match)))
+            elif token[0] == "!" and token[1:]:
+                unwanted = self._words(token[1:].split("|")).regex
+                stack[-1].append(Piece(f"(?![^{PAUSES}]{{0,40}}?{unwanted})", optional=True))
             else:
                 stack[-1].append(self._words(token.split("|")))
         if len(stack) > 1:
@@ -214,14 +154,14 @@ class Notation:
             parts = _PART.findall(word)
             if not parts or "".join(parts) != word:
                 raise InvalidInput(f"“{word}” is not a word, a list or an end", f"“{word}”不是词、词表或关系的一端")
-            choices.append(_sequence([self._part(part) for part in parts], ""))
-        return choices[0] if len(choices) == 1 else _choice(choices)
+            choices.append(sequence([self._part(part) for part in parts], ""))
+        return choices[0] if len(choices) == 1 else choice(choices)
 
     def _part(self, part: str) -> Piece:
         if part in self._pieces:
             return self._pieces[part]
         if part[0] != "{":
-            return _literal(part)
+            return literal(part)
         if not self._lists.get(part[1:-1]) or part in self._open:
             raise InvalidInput(f"the list {part} is missing or includes itself", f"词表 {part} 不存在或包含自身")
         self._open.add(part)
@@ -230,21 +170,21 @@ class Notation:
         return self._pieces[part]
 
     def _actor_last(self) -> frozenset[str]:
-        words = [word for name in ("adverb", "he", "it", "this") for word in self._lists[name]]
-        return frozenset(MARKS + PAUSES + "()」” 年月日" + "".join(fold(word[-1]) for word in words))
+        lasts = [self._part(f"{{{name}}}").last or () for name in ("adverb", "he", "it", "this", "honorific")]
+        return frozenset(MARKS + PAUSES + "()」” ").union(*lasts)
 
     def _slot(self, end: End) -> Piece:
-        ending = self._part(f"{{{end.ending}}}").regex if end.ending else ""
+        ending = self._part(f"{{{end.ending}}}") if end.ending else Piece("")
         if end.types == ("date",):
-            return Piece(f"(?P<{end.role}>{_DATE})")
+            return Piece(f"(?P<{end.role}>{_DATE})", None, _DATE_LAST)
         if end.types == ("class",):
-            return Piece(f"(?P<{end.role}>[^{PAUSES}()]{{1,70}}?{ending})")
-        marks = _marks({*end.types, "name"})
+            return Piece(f"(?P<{end.role}>[^{PAUSES}()]{{1,70}}?{ending.regex})", None, ending.last)
+        marks = any_mark({*end.types, "name"})
         before = self._part("{place_descriptor}" if end.types == ("place",) else "{descriptor}")
-        after = self._part("{honorific}")
+        after = self._part("{honorific}" if "person" in end.types else "{aside}")
         name = f'(?:(?>{before.regex}) ?){{0,4}}[「“"]?{marks.regex}[」”"]?(?: ?{after.regex})?'
-        first = _union([marks.first, before.first, frozenset('「“" ')])
-        last = _union([marks.last, after.last, frozenset('」”") ')])
+        first = union([marks.first, before.first, frozenset('「“" ')])
+        last = union([marks.last, after.last, frozenset('」”") ')])
         if end.may_be_new:
             name, first, last = f"(?:{name}|{_UNKNOWN_NAME})", None, None
         regex = f"{name}{ASIDE}?"
@@ -260,36 +200,3 @@ def _end(match: re.Match[str]) -> End:
         known = ", ".join([*MARK, "any", *VALUES])
         raise InvalidInput(f"“{match[2]}” is not one of {known}", f"类型“{match[2]}”不在 {known} 之中")
     return End(match[1], types, match[3] or "", "+" in match[4], "!" in match[4])
-
-
-def _rarity(cue: str) -> float:
-    """Roughly how much a string narrows the search."""
-    return sum(0.0 if char in PAUSES + " ()" else 0.3 if char < "\u3000" else 1.0 for char in cue)
-
-
-def _cues(pieces: Sequence[Piece]) -> tuple[frozenset[str], bool]:
-    """The rarest strings that a match must hold, and whether they begin it. The first piece is what precedes it.
-
-    A word of one character is too common to look for alone, so it is joined to what may stand beside it.
-    """
-    options: list[tuple[float, frozenset[str], bool]] = []
-    for index, piece in enumerate(pieces[1:], 1):
-        left, right = _edge(reversed(pieces[:index]), "last"), _edge(pieces[index + 1 :], "first")
-        if piece.optional:
-            continue
-        if piece.strings:
-            short = {word for word in piece.strings if len(word) == 1}
-            variants = [(short, True)]
-            variants += [({word + char for word in short for char in right}, True)] if right else []
-            variants += [({char + word for word in short for char in left}, False)] if left else []
-            for joined, leading in variants:
-                cues = (piece.strings - short) | joined
-                commonness = sum(30 ** -_rarity(cue) * (0.2 if cue[1:] and cue in joined else 1) for cue in cues)
-                bare = 1 if short and joined is short else 0
-                options.append((commonness + bare, cues, index == 1 and (leading or not short)))
-        elif piece.held:
-            options.append((sum(30 ** -_rarity(cue) for cue in piece.held), piece.held, False))
-        elif piece.last and right:
-            pairs = frozenset(a + b for a in piece.last - {" "} for b in right - {" "})
-            options.append((2 + len(pairs), pairs, False))
-    return min(options, key=lambda option: option[0])[1:] if options else (frozenset(), False)

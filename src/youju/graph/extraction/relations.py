@@ -12,14 +12,16 @@ from youju.graph.extraction.actors import STOP, Actors
 from youju.graph.extraction.ends import Ends
 from youju.graph.extraction.found import Name, Names, Statement
 from youju.graph.extraction.notation import Notation, Pattern
-from youju.graph.extraction.skeleton import Skeleton
+from youju.graph.extraction.skeleton import PAUSES, Skeleton
 from youju.text.fold import fold
 from youju.text.sentences import sentences
 
 # How far, in characters, a match may reach from its cue, and a sentence from its match.
-_BEFORE_CUE = 70
-_AFTER_CUE = 260
+_BEFORE_CUE = 90
+_AFTER_CUE = 300
 _SENTENCE_REACH = 400
+_PAUSE = re.compile(f"[{PAUSES}]")
+_LAST_PAUSE = re.compile(f"(?s:.*)[{PAUSES}]")
 
 
 class Patterns:
@@ -44,12 +46,20 @@ class Patterns:
                 if done >= end:
                     continue
                 if pattern.starts_with_cue:
-                    match = pattern.regex.match(text, start, end + _AFTER_CUE)
+                    first = start
+                elif pattern.spans_clauses:
+                    first = max(start - 38, done)
                 else:
-                    match = pattern.regex.search(text, max(start - _BEFORE_CUE, done - 1), end + _AFTER_CUE)
-                if match:
-                    reached[pattern] = match.end() + 1
+                    first = max(start - _BEFORE_CUE, done)
+                    if pause := _LAST_PAUSE.match(text, first, start + 1):
+                        first = pause.end()
+                if match := pattern.regex.match(text, first, end + _AFTER_CUE):
+                    reached[pattern] = match.end()
                     yield pattern, match
+                elif not (pattern.starts_with_cue or pattern.spans_clauses):
+                    # The rest of the clause has been tried too.
+                    pause = _PAUSE.search(text, first, first + 100)
+                    reached[pattern] = pause.start() if pause else first + 100
 
 
 @lru_cache(maxsize=8)
@@ -117,10 +127,10 @@ def find_statements(text: str, folded: str, names: Names, patterns: Patterns) ->
         if not all(filled.values()):
             continue
         if pattern.actor:
-            filled[pattern.actor.role] = actors.before(pattern.actor, match.start())
+            filled[pattern.actor.role] = actors.before(pattern.actor, match.start("all"))
         if not all(filled.values()) or _is_hedged(skeleton.text, match, patterns.notation):
             continue
-        start, end = _sentence(text, *skeleton.span(*match.span()))
+        start, end = _sentence(text, *skeleton.span(*match.span("all")))
         for subject in filled["S"]:
             for other in filled["O"]:
                 key = (start, pattern.predicate, fold(subject.name), fold(other.name))
@@ -132,19 +142,19 @@ def find_statements(text: str, folded: str, names: Names, patterns: Patterns) ->
 def _is_hedged(text: str, match: re.Match[str], notation: Notation) -> bool:
     """Whether the match is denied, doubted, asked, planned or only reported."""
     regex = notation.regex
-    start = max(match.start() - _SENTENCE_REACH, 0)
-    for stop in regex(STOP).finditer(text, start, match.start()):
+    start = max(match.start("all") - _SENTENCE_REACH, 0)
+    for stop in regex(STOP).finditer(text, start, match.start("all")):
         # Old editions put a full stop after 或云 and the like, which still govern what follows.
         if not regex("{governing}$").search(text, max(stop.start() - 4, 0), stop.start()):
             start = stop.end()
     last = regex(STOP).search(text, match.end(), match.end() + _SENTENCE_REACH)
     end = last.end() if last else match.end()
     pause = regex("[,;]").search(text, match.end(), end)
-    clause_start = max(text.rfind(",", start, match.start()), text.rfind(";", start, match.start()), start)
+    clause_start = max(text.rfind(",", start, match.start("all")), text.rfind(";", start, match.start("all")), start)
     clause_end = pause.start() if pause else end
-    paragraph = max(text.rfind("\n", max(start - _SENTENCE_REACH, 0), match.start()), start - _SENTENCE_REACH, 0)
+    paragraph = max(text.rfind("\n", max(start - _SENTENCE_REACH, 0), match.start("all")), start - _SENTENCE_REACH, 0)
     quoted = any(
-        text.rfind(f":{opening}", paragraph, match.start()) > text.rfind(closing, paragraph, match.start())
+        text.rfind(f":{opening}", paragraph, match.start("all")) > text.rfind(closing, paragraph, match.start("all"))
         for opening, closing in ("「」", "“”")
     )
     return bool(
