@@ -12,7 +12,7 @@ from youju.graph.extraction.notation import ASIDE, SEPARATOR, End, Notation
 from youju.graph.extraction.skeleton import MARK, MARKS, Skeleton
 from youju.text.fold import fold
 
-_REACH = 700  # How far back, in characters, the one spoken of is looked for.
+_REACH = 500  # How far back, in characters, the one spoken of is looked for.
 _MOST_CLAUSES = 30
 _NOT_ABBREVIATED = r"(?<!\b[a-z]\.)(?<!\b(?:mr|ms|dr|st|mt)\.)(?<!\b(?:mrs|rev|ven)\.)(?<!prof\.)"
 STOP = f"[。!?\n.](?:(?<!\\.)|{_NOT_ABBREVIATED}(?=\\s))"
@@ -51,14 +51,19 @@ class Actors:
         self._regex = notation.regex
         self._ends = Ends(skeleton, notation)
         self._subject = subject
+        self._subject_key = fold(subject.name) if subject else ""
 
     def before(self, end: End, place: int) -> list[Name]:
         """Those of whom the words that begin at this place are said."""
         if self._text[place - 1] in MARKS and self._text[place] in MARKS:
             return []
+        if not (self._subject or end.may_be_new) and not self._regex("{any}").search(
+            self._text, max(place - 200, 0), place
+        ):
+            return []
         own = self._clauses(place, 160)[-1]
         head, names, rest = self._head(own.start, place)
-        if self._skip(rest, place) < place:
+        if self._skip(rest, place) < place and not self._is_circumstance(head, names, rest, place):
             # In "he left Ulm and founded", the second verb shares the head of the first.
             joined = self._regex("{conjunction}" + _ADVERBS + "$").search(self._text, rest, place)
             head, names = self._checked(own._replace(end=joined.start())) if joined else (Head.OTHER, [])
@@ -72,6 +77,18 @@ class Actors:
             # An article's subject is taken for a concept when nothing shows its type.
             names = [names[0]._replace(type="name")]
         return [fitted for name in names if (fitted := self._ends.fitted(end, name))]
+
+    def _is_circumstance(self, head: Head, names: list[Name], start: int, end: int) -> bool:
+        """Whether the words between a person and the verb only say where, how or why."""
+        if head is not Head.HE and not (names and names[0].type == "person"):
+            return False
+        opening = self._regex("(?>{adverb}){0,4}(?={preposition})").match(self._text, start, end)
+        phrase = self._text[opening.end() : end] if opening else ""
+        return bool(
+            0 < len(phrase) < 16
+            and not self._regex("{changes_actor}|的$").search(phrase)
+            and not any(tag == "v" and len(word) > 1 for word, tag in tagged(phrase)[-1:])
+        )
 
     def _skip(self, start: int, end: int) -> int:
         match = self._regex(_ADVERBS).match(self._text, start, end)
@@ -96,6 +113,8 @@ class Actors:
         bare = start + (text[start] == " ")
         # A name may begin like an adverb: 前 in 前总统.
         for first in dict.fromkeys((min(self._skip(start, end), end), bare)):
+            if self._subject and (rest := self._after_subject(self._subject, first, end)):
+                return Head.NAMED, [self._subject], rest
             if match := self._regex(_NAMES).match(text, first, end):
                 anyone = End("S", (*MARK,), "", many=True, may_be_new=False)
                 names = [self._last_name(*span) for span in self._items(*match.span())]
@@ -104,6 +123,17 @@ class Actors:
                 if match := self._regex(f"{{{head.name.lower()}}}").match(text, first, end):
                     return head, [], match.end()
         return Head.OMITTED, [], self._skip(start, end)
+
+    def _after_subject(self, subject: Name, start: int, end: int) -> int:
+        """Where the source's subject ends, if it is spelt out here but was not found as one name; else 0."""
+        skeleton, there = self._skeleton, self._skeleton.offset(start)
+        if not skeleton.folded.startswith(self._subject_key, there):
+            return 0
+        for stop in range(start + 2, min(start + len(subject.name), end) + 1):
+            if skeleton.span(start, stop)[1] == there + len(subject.name):
+                aside = self._regex(ASIDE).match(self._text, stop, end)
+                return aside.end() if aside else stop
+        return 0
 
     def _items(self, start: int, end: int) -> list[tuple[int, int]]:
         return [match.span() for match in self._regex(_NAME).finditer(self._text, start, end)]
@@ -124,7 +154,8 @@ class Actors:
         if verb >= clause.end or self._regex("{predicate}").match(text, verb, clause.end):
             return head, names
         if text[verb] < "\u3000":
-            return (head, names) if head is not Head.OMITTED and text[verb].isalpha() else (Head.OTHER, [])
+            shape = "[a-z]+(?:ed|s) (?:{english_stop}|{any})" if head is Head.OMITTED else "[a-z]"
+            return (head, names) if self._regex(shape).match(text, verb) else (Head.OTHER, [])
         if self._regex("{another_head}").match(text, verb, clause.end):
             return Head.OTHER, []
         if head is Head.HE or (names and names[-1].type == "person" and text[verb] not in MARKS):
@@ -154,12 +185,18 @@ class Actors:
             return []
         text, own, previous = self._text, clauses[-1], clauses[-2]
         if self._regex(" (?:who|which) ").match(text, own.start):
-            named = self._regex(f"(?<! of )(?<! in )(?<! at )(?<! and )({{any}}){ASIDE}?$").search(text, *previous[:2])
-            return [self._skeleton.names[named.start(1)]] if named else (self._alone(previous))
-        if not self._regex(" (?:and|but) ").match(text, own.start):
-            return self._alone(previous) if previous.after != "," else []
-        head, names = self._checked(previous)
-        return self._meant(head, end, previous, previous.end) if head in (Head.HE, Head.IT) else names
+            # In "the son of Ada, who", either could be meant.
+            last_name = self._regex(f"(?<! of )(?<! in )(?<! at )(?<! and )({{any}}){ASIDE}?$")
+            named = last_name.search(text, previous.start, previous.end)
+            return [self._skeleton.names[named.start(1)]] if named else []
+        if self._regex(" (?:and|but) ").match(text, own.start):
+            head, names = self._checked(previous)
+            return self._meant(head, end, previous, previous.end) if head in (Head.HE, Head.IT) else names
+        if len(clauses) > 2 and previous.after == "," and self._regex(" {apposition}").match(text, previous.start):
+            previous = clauses[-3]
+        opening = clauses[clauses.index(previous) - 1]
+        in_list = previous.after == "," and self._skip(opening.start, opening.end) < opening.end
+        return [] if in_list else self._alone(previous)
 
     def _alone(self, clause: Clause) -> list[Name]:
         """The name that is all of a clause, as in a heading."""
@@ -186,7 +223,8 @@ class Actors:
             if names:
                 ours = self._is_subject(names)
                 # A new sentence goes on from the head of the last one, not from a later clause of it.
-                safe = not interrupted and (same_sentence or (previous.after != "," and len(names) == 1))
+                one = len(names) == 1 or names[0].type == "person"
+                safe = not interrupted and one and (same_sentence or previous.after != ",")
                 if ours or (safe and (same_sentence or wanted is not Head.OMITTED or not self._subject)):
                     return names
                 return []
@@ -220,4 +258,4 @@ class Actors:
         return [self._subject] if in_article else []
 
     def _is_subject(self, names: list[Name]) -> bool:
-        return self._subject is not None and len(names) == 1 and fold(names[0].name) == fold(self._subject.name)
+        return self._subject is not None and len(names) == 1 and fold(names[0].name) == self._subject_key

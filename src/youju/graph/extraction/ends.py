@@ -12,6 +12,7 @@ _WORK = MARK["work"]
 _BETWEEN = f"{ASIDE}{SEPARATOR}?|{SEPARATOR}|(?<={_WORK})(?={_WORK})"
 _KNOWN = '(?:(?>{descriptor}) ?){0,4}[「“"]?({any})[」”"]?(?: ?{honorific})?'
 _CAPITALISED = r"[A-ZÀ-ÞĀ-Ž][\w'-]+(?: [A-ZÀ-ÞĀ-Ž][\w'-]+)*"
+_TAGS = {"place": ("ns",), "organization": ("nt",), "concept": ("n", "nz", "nr", "l")}
 _NAME_TAGS = ("nr", "ns", "nt", "nz", "x")
 
 
@@ -29,6 +30,8 @@ class Ends:
     def read(self, end: End, start: int, stop: int) -> list[Name]:
         if end.types[0] in ("date", "class"):
             return self._value(end, start, stop)
+        if end.types == ("work",) and self._skeleton.text[start:stop] == f"{MARK['name']} and {MARK['name']}":
+            return [self._made(start, stop, "work")]  # Pride and Prejudice is one title.
         found = []
         for between in self._regex(_BETWEEN).finditer(self._skeleton.text, start, stop):
             found.append(self._one(end, start, between.start()))
@@ -80,6 +83,10 @@ class Ends:
             ending = end.ending or (f"{kind}_ending" if kind in ("place", "organization") else "")
             if ending and self._regex(f".{{{ending}}}$").search(piece) and _begins_as_name(piece):
                 return self._made(start, stop, kind)
+        if not end.ending and len(words := tagged(piece)) == 1:
+            kinds = [kind for kind in end.types if words[0][1] in _TAGS.get(kind, ())]
+            if kinds and ("concept" not in kinds or end.types == ("concept",)):
+                return self._made(start, stop, kinds[0])
         return None
 
     def _new_person(self, start: int, stop: int) -> Name | None:
@@ -88,7 +95,9 @@ class Ends:
         if not match or self._regex("{not_in_name}").search(match[1]):
             return None
         words = tagged(match[1])
-        if "·" in match[1] or (len(words) == 1 and words[0][1].startswith(("nr", "x"))):
+        # A surname and a rare character are no word to the segmenter.
+        rare = len(match[1]) <= 3 and self._regex("{surname}").match(match[1]) and words[-1][1] in ("x", "zg", "nr")
+        if rare or "·" in match[1] or (len(words) == 1 and words[0][1].startswith(("nr", "x"))):
             return self._made(*match.span(1), "person")
         return None
 

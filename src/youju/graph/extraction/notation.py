@@ -190,7 +190,8 @@ class Notation:
         regex = f"{name}{ASIDE}?"
         if end.many:
             # Each name but the last is settled by the separator after it, which keeps matching linear.
-            regex = f"(?:(?>{regex}(?:{SEPARATOR}|(?={MARK['work']})(?<={MARK['work']})))){{0,20}}{regex}"
+            between = f"(?:{SEPARATOR}|(?={MARK['work']})(?<={MARK['work']}))"
+            regex = f"(?:(?>{regex}{between})|(?<=、){LETTER}{{2,7}}+、){{0,20}}{regex}"
         return Piece(f"(?P<{end.role}>{regex})", first, last)
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from youju.graph.extraction.skeleton import MARK, PAUSES
 from youju.text.fold import fold
 
-_COMMON = frozenset("的是为在于之一二三十不有以者而人等第生由与从法所时也即乃中如此其说")
+_COMMON = frozenset(" \n着住灭的是为在于之一二三十不有以者而人等第生由与从法所时也即乃中如此其说")
 _LATIN = frozenset(ascii_lowercase)
 _LONG_CHOICE = 12
 
@@ -94,9 +94,11 @@ def literal(written: str) -> Piece:
 @lru_cache(maxsize=4096)
 def _chance(char: str) -> float:
     """Roughly how often a character occurs in the script that it belongs to."""
-    if char in ",。\n " or "a" <= char <= "z":
+    if "a" <= char <= "z":
         return 0.05
-    return 0.01 if char in _COMMON else 0.003 if char in PAUSES + "()" else 0.001
+    if char in ",。":
+        return 0.04
+    return 0.008 if char in _COMMON else 0.002 if char in PAUSES + "()" else 0.001
 
 
 def _frequency(cues: Iterable[str]) -> float:
@@ -125,7 +127,7 @@ def cues_of(pieces: Sequence[Piece]) -> tuple[frozenset[str], bool]:
             for joined, begins in variants:
                 cues = (piece.held - short) | joined
                 # A match that begins at its cue is several times quicker to try.
-                options.append((_frequency(cues) / (4 if begins else 1), cues, begins))
+                options.append((_frequency(cues) / (2 if begins else 1), cues, begins))
         elif piece.last and right:
             pairs = frozenset(a + b for a in piece.last for b in right if a in MARK.values() and b in MARK.values())
             options += [(1.0, pairs, False)] if pairs else []

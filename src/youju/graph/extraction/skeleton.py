@@ -50,7 +50,7 @@ class Skeleton:
             here.append(length)
             there.append(end)
             done = end
-        self.text = "".join([*parts, folded[done:], "\n"])
+        self.text = "".join([*parts, folded[done:], "\n"]).replace("\u3000", " ")
         self._here, self._there = here, there
 
     def offset(self, place: int) -> int:
