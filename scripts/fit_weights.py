@@ -21,7 +21,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from youju import Library
-from youju.answer.ask import CANDIDATES_FOR_A_QUESTION, ENOUGH_CONFIDENCE
+from youju.answer.from_text import CANDIDATES_FOR_A_QUESTION, ENOUGH_CONFIDENCE
 from youju.answer.question import Question
 from youju.answer.selection import SentenceFeatures, candidates
 from youju.answer.verdict import VerdictFeatures, verdict_features

@@ -164,3 +164,27 @@ def test_workers_need_no_main_guard(library, write):
     script = write({"add.py": f"from youju import Library\nprint(Library().add({str(folder)!r}).added)"}, "script")
     assert subprocess.check_output([sys.executable, script / "add.py"], text=True).split() == ["40"]
     assert library.search("编号 37")[0].source == "books/37.md"
+
+
+def test_one_missing_folder_does_not_stop_a_sync_of_everything(library, write):
+    gone, kept = write({"a.txt": "玄奘西行。"}, "gone"), write({"b.txt": "法显渡海。"}, "kept")
+    library.add(gone, kept)
+    shutil.rmtree(gone)
+    write({"c.txt": "义净求法。"}, "kept")
+    report = library.add()
+    assert (report.added, report.removed, [one.path for one in report.skipped]) == (1, 0, [str(gone)])
+
+
+def test_removed_file_is_not_looked_for_again(library, write):
+    file = write({"a.txt": "玄奘西行。"}) / "a.txt"
+    library.add(file)
+    file.unlink()
+    library.remove("a.txt")
+    assert library.add().skipped == []
+
+
+def test_row_is_cited_and_named_with_its_file(library, write):
+    library.add(write({"a.jsonl": [{"id": "1", "text": "玄奘西行。"}], "b.jsonl": [{"id": "1", "text": "法显渡海。"}]}))
+    place = library.search("法显")[0].place
+    assert (place, library.source(place).text) == ("b.jsonl#1", "法显渡海。")
+    assert library.remove("a.jsonl") == 1

@@ -38,7 +38,7 @@ def test_question_with_no_subject_has_no_evidence(samples, question):
 
 
 def test_empty_library_says_what_to_do(library):
-    assert "youju add" in library.ask("Who translated the sutra?").coverage.note
+    assert "youju add" in library.ask("Who translated the Lotus Sutra?").coverage.note
 
 
 def test_modern_question_finds_classical_wording(library, write):

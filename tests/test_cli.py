@@ -32,7 +32,7 @@ def test_a_session_from_add_to_remove(youju, write):
     assert youju("list").stdout == "books/a.txt\ta\t寺\n"
     assert SENTENCE in youju("show", "a.txt").stdout
     assert (
-        youju("search", "钟楼").stdout == "1. a  books/a.txt, line 1\n   白塔寺的【鐘樓】在一九二三年毀於一場大火。\n"
+        youju("search", "钟楼").stdout == "1. a  books/a.txt, line 1 (寺)\n   白塔寺的【鐘樓】在一九二三年毀於一場大火。\n"
     )
     assert "Occurrences: 2" in youju("search", "--all", "一").stdout
     assert "“四” is “三” in the source" in youju("locate", "钟楼在一九二四年毁于").stdout
@@ -80,3 +80,14 @@ def test_bad_input_gets_one_line(youju, arguments):
 
 def test_messages_in_chinese(youju):
     assert "查询是空的" in youju("ask", "", YOUJU_LANG="zh").stderr
+
+
+def test_a_pack_saved_among_the_sources_is_not_read_back(youju, write):
+    folder = write({"a.txt": SENTENCE})
+    youju("ask", "白塔寺的住持是谁？", "--in", folder, "--export", folder / "pack.md")
+    assert youju("add").returncode == 0
+    assert "pack.md" not in youju("list").stdout
+
+
+def test_search_in_an_empty_library_says_that_it_is_empty(youju):
+    assert "has no documents" in youju("search", "玄奘").stderr

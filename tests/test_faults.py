@@ -44,7 +44,7 @@ def test_next_add_finishes_an_interrupted_one(library, many, how):
     while not library.sources():
         time.sleep(0.01)
     adding.send_signal(getattr(signal, how))
-    assert "Traceback" not in adding.communicate()[1]
+    assert "Traceback" not in adding.communicate(timeout=60)[1]
     assert adding.returncode != 0
     stored = len(library.sources())
     assert library.concordance("标记").total == stored
@@ -58,7 +58,7 @@ def test_add_that_runs_out_of_room_says_so_and_can_go_on(library, many, most_byt
     import resource
 
     adding = start_adding(many, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes)))
-    error = adding.communicate()[1]
+    error = adding.communicate(timeout=60)[1]
     assert (adding.returncode, "Free some disk space" in error, "Traceback" in error) == (2, True, False)
     library.add(many)
     assert_whole(library)

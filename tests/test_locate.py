@@ -21,6 +21,12 @@ def sutra(library, write):
         ("心净则国土净", "心淨，則佛土淨", "approximate", [("changed", "国", "佛")]),
         ("若菩萨欲得净土当先净其心", "若菩薩欲得淨土，當淨其心", "approximate", [("added", "先", "")]),
         ("尔时舍利弗承威神作是念", "爾時舍利弗承佛威神作是念", "approximate", [("omitted", "", "佛")]),
+        (
+            "若菩萨欲得净土……则佛土净",
+            "若菩薩欲得淨土，當淨其心；隨其心淨，則佛土淨",
+            "approximate",
+            [("omitted", "", "當淨其心；隨其心淨")],
+        ),
         ("like a dream a phantom a bubble", "like a dream, a phantom, a bubble", "equivalent", []),
         (
             "all compounded things are like a dream, a phantom",

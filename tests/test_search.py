@@ -92,3 +92,9 @@ def test_concordance_agrees_with_a_plain_scan_across_passage_cuts(library, write
             text = texts[one.source.removeprefix("books/")]
             assert (one.before, text[one.start : one.end]) == (text[max(one.start - 20, 0) : one.start], phrase)
             assert one.after == text[one.end : one.end + 20]
+
+
+def test_the_passage_that_has_the_whole_query_comes_first(library, write):
+    parts = {f"{n}.txt": "愚昧型态，愚昧型态。至尊，的至尊。" * 3 for n in range(30)}
+    library.add(write(parts | {"whole.txt": "此外还有许多别的话。" * 30 + "他是愚昧型态的至尊。"}))
+    assert library.search("愚昧型态的至尊")[0].source == "books/whole.txt"

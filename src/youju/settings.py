@@ -3,10 +3,15 @@
 import os
 from pathlib import Path
 
+DEFAULT_COLLECTION = "default"
+
 MAX_FILE_BYTES = 512 * 2**20
 MAX_UNPACKED_BYTES = 2**30
 MAX_QUERY_CHARACTERS = 2000
 MAX_RESULTS = 10_000
+
+# The first line of Markdown that youju writes. Such a file is never read back as evidence.
+OWN_OUTPUT_MARK = "<!-- written by youju -->"
 
 
 def default_library() -> Path:

@@ -1,93 +1,164 @@
-"""Answer a question with the sources' own sentences, or say that they hold no answer."""
+"""The answer pipeline: read the question in context, route it, gather evidence, and say what it covers."""
 
-from youju.answer.question import Question, held_share, language_of
-from youju.answer.selection import Candidate, candidates
-from youju.answer.types import Answer, Coverage, Sentence, Step
-from youju.answer.verdict import confidence
-from youju.evidence.tiers import Evidence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from youju.answer import wording
+from youju.answer.conversation import Reading, read_in_context
+from youju.answer.from_graph import GraphAnswer, answer_from_graph, sentence_of
+from youju.answer.from_text import answer_from_text
+from youju.answer.mentions import mentioning
+from youju.answer.question import Question, language_of
+from youju.answer.routing import Routing, route
+from youju.answer.types import Answer, Coverage, Sentence, Status, Step
+from youju.governance.queue import propose
+from youju.graph.curation import CORRECTION
+from youju.graph.model import Entity
+from youju.graph.network import Network
 from youju.language import current_language, say, speaking
-from youju.search.hits import hits_of
 from youju.search.matching import Terms
-from youju.search.query import Query, parse_query
-from youju.search.ranking import rank
+from youju.search.query import checked, parse_query
 from youju.store.store import View
-from youju.text.terms import BAR
+from youju.text.fold import fold
 
-ENOUGH_CONFIDENCE = 0.55
-# More than a search reads: where many passages mention the subject, few of them state the answer.
-CANDIDATES_FOR_A_QUESTION = 36
-_MOST_SENTENCES = 3
-# Scores are log odds: a sentence this far below the best is fifty times less likely to be the answer.
-_WORTH_SHOWING = 3.9
-_LEADS = 3
+# An earlier answer, an earlier question, or a chat message with `role` and `content`.
+Turn = Answer | str | Mapping[str, str]
+_TURNS_REMEMBERED = 4
+_MOST_CHOICES = 10
 
 
-def ask(text: str, view: View) -> Answer:
-    query = parse_query(text, is_question=True)
-    with speaking(language_of(query.text)):
-        return _answer(query, view)
-
-
-def _answer(query: Query, view: View) -> Answer:
-    question = Question(Terms(query, view))
-    matches = rank(question.terms, view, CANDIDATES_FOR_A_QUESTION)
-    found = candidates(question, matches)
-    chance = confidence(question, found[0]) if found and question.words else 0.0
-    nearest = found[0].match.heading_key + BAR + found[0].match.key if found else ""
-    missing = tuple(word.text for word in question.words if held_share(word.key, nearest) < 1)
-    answered = chance >= ENOUGH_CONFIDENCE
-    sentences = _quotes(found) if answered else ()
-    trace = (
-        Step("question", " ".join(word.text for word in question.words) + f" ({question.kind})"),
-        Step("search", say(f"{len(matches)} passages read", f"细读 {len(matches)} 段")),
-        Step("select", say(f"{len(found)} sentences weighed", f"比较 {len(found)} 句")),
-        Step("decide", say(f"confidence {chance:.2f}", f"把握 {chance:.2f}")),
-    )
-    return Answer(
-        question=query.text,
-        language=current_language(),
-        status="answered" if answered else "no_evidence",
-        route="corpus_retrieve",
-        sentences=sentences,
-        coverage=Coverage(_note(sentences, missing, view, has_lead=bool(found)), missing, round(chance, 3)),
-        leads=() if answered else tuple(hits_of(matches, question.terms, view, _LEADS)),
-        trace=trace,
-    )
-
-
-def _quotes(found: list[Candidate]) -> tuple[Sentence, ...]:
-    distinct: dict[str, Candidate] = {}
-    for candidate in found:
-        if found[0].score - candidate.score <= _WORTH_SHOWING:
-            distinct.setdefault(candidate.match.keys[candidate.number], candidate)
-    chosen = list(distinct.values())[:_MOST_SENTENCES]
-    evidence = [Evidence(**one.match.passage.span(*one.match.sentences[one.number]), tier="C") for one in chosen]
-    return tuple(Sentence(one.quote, (one,)) for one in evidence)
-
-
-def _note(sentences: tuple[Sentence, ...], missing: tuple[str, ...], view: View, *, has_lead: bool) -> str:
-    lacking = say(", ", "、").join(missing)
-    if sentences:
-        parts = [say("These are the sources' own words, found by full-text search.", "以上是全文检索所得的原文。")]
-        if missing:
-            parts.append(
-                say(f"The first one's passage does not mention: {lacking}.", f"第一条所在段落未提到：{lacking}。")
-            )
-    elif not view.size and not has_lead and not view.pending:
-        parts = [
-            say("The library is empty. Add documents with `youju add`.", "文库是空的。请先用 `youju add` 加入资料。")
-        ]
-    else:
-        parts = [say("The answer is not in this collection.", "这批资料中没有答案。")]
-        if missing and has_lead:
-            parts.append(say(f"The nearest passage does not mention: {lacking}.", f"最接近的段落未提到：{lacking}。"))
-        elif missing:
-            parts.append(say(f"Nothing mentions: {lacking}.", f"没有任何资料提到：{lacking}。"))
-    if view.pending:
-        parts.append(
-            say(
-                f"{view.pending:,} new passages are still being indexed and were not searched.",
-                f"另有 {view.pending:,} 段新文本正在建立索引，尚未检索。",
-            )
+def ask(text: str, view: View, history: Sequence[Turn] = (), *, may_propose: bool = True) -> Answer:
+    earlier: list[Answer] = []
+    for turn in history[-2 * _TURNS_REMEMBERED :]:
+        if isinstance(turn, Answer):
+            earlier.append(turn)
+        elif asked := turn if isinstance(turn, str) else turn.get("content", "") if turn.get("role") == "user" else "":
+            earlier.append(ask(asked, view, earlier, may_propose=False))
+    reading = read_in_context(checked(text), earlier[-_TURNS_REMEMBERED:])
+    with speaking(language_of(reading.question)):
+        answer = (pipeline := _Pipeline(text.strip(), reading, view)).run()
+    if may_propose and pipeline.routing.intent == "correction":
+        disputed = [sentence.relation for one in earlier[-1:] for sentence in one.sentences if sentence.relation]
+        propose(
+            view.store, CORRECTION, {"text": answer.question, "relation": disputed[0] if len(disputed) == 1 else ""}
         )
-    return say(" ", "").join(parts)
+    return answer
+
+
+class _Pipeline:
+    def __init__(self, asked: str, reading: Reading, view: View) -> None:
+        self._asked = asked
+        self._reading = reading
+        self._view = view
+        self._query = parse_query(reading.question, is_question=True)
+        self._network = Network(view.store, view.scope)
+        self.routing: Routing = route(self._query, self._network)
+        self._trace = [Step("route", f"{self.routing.route}: {self.routing.intent}")]
+
+    def run(self) -> Answer:
+        routing = self.routing
+        if routing.route == "llm_direct":
+            note = say("This is help, and comes from no source.", "这是使用说明，并非出自资料。")
+            return self._answer("general", note, [Sentence(wording.help_text(), ())])
+        if routing.route == "clarify_or_refuse":
+            return self._answer("clarify", wording.declined(routing.intent, self._reading.dangling))
+        if routing.route == "graph_analytics":
+            from youju.answer.analytics import analyse
+
+            if sentences := analyse(routing.intent, fold(self._query.text), self._network):
+                note = say(
+                    "Counted from the graph, which is not the whole collection.", "依据图谱统计，图谱并不涵盖全部资料。"
+                )
+                return self._answer("answered", note, sentences)
+        return self._from_evidence()
+
+    def _from_evidence(self) -> Answer:
+        routing = self.routing
+        question = Question(Terms(self._query, self._view))
+        graph = GraphAnswer(entities=self._named())
+        if routing.route in ("graph_direct", "graph_retrieve"):
+            graph = answer_from_graph(routing, self._network, question.kind, self._reading.chosen)
+            self._trace.append(
+                Step("graph", say(f"{len(graph.relations)} relations", f"关系 {len(graph.relations)} 条"))
+            )
+        if graph.choices and routing.is_plain:
+            choices = tuple(graph.choices[:_MOST_CHOICES])
+            return replace(
+                self._answer("clarify", wording.which_one(choices)), route="clarify_or_refuse", choices=choices
+            )
+        text = answer_from_text(question, self._view)
+        self._trace += text.steps
+        quoted, leads = text.sentences, text.leads
+        if routing.intent == "mentions":
+            quoted = mentioning(self._query.text, self._view) or quoted
+        if routing.intent == "connect" and routing.is_plain:
+            # Only a sentence that names both can connect them.
+            quoted = [one for one in quoted if all(self._names(one, entity) for entity in graph.entities)]
+        if "#" in "".join(entity.id for entity in graph.entities) and graph.relations:
+            quoted = []  # The text cannot tell which namesake it speaks of.
+        stated = list(map(sentence_of, graph.relations))
+        # The graph knows nothing of a question's further conditions, so there it only adds to what the text answers.
+        leading = (
+            routing.is_plain
+            and (routing.intent != "explain" or not quoted)
+            or routing.intent == "compare"
+            and not quoted
+        )
+        sentences = _merged(stated, quoted) if leading else _merged(quoted, stated) if quoted else []
+        entities = [*graph.entities, *(end for one in graph.relations for end in (one.subject, one.object))]
+        missing = () if leading and stated else text.missing
+        if sentences:
+            note = wording.about_sentences(
+                sentences, missing, fell_through=routing.route != "corpus_retrieve" and not stated
+            )
+        elif routing.intent == "connect" and len(graph.entities) > 1:
+            note = wording.none_found(graph.entities)
+        else:
+            note = wording.not_here(missing, has_leads=bool(leads))
+        answer = self._answer(
+            "answered" if sentences else "no_evidence", wording.joined(note, self._view.caveat), sentences
+        )
+        return replace(
+            answer,
+            coverage=Coverage(answer.coverage.note, missing, None if leading and stated else round(text.confidence, 3)),
+            leads=() if sentences else tuple(leads),
+            entities=tuple(entity for entity in dict.fromkeys(entities) if entity.type != "value"),
+        )
+
+    def _named(self) -> list[Entity]:
+        chosen, named = self._reading.chosen, self._network.identities.named
+        return [
+            entity for name in self.routing.names for entity in ([chosen[name]] if name in chosen else named(name)[:1])
+        ]
+
+    @staticmethod
+    def _names(sentence: Sentence, entity: Entity) -> bool:
+        said = fold(f"{sentence.text} {sentence.evidence[0].title}")
+        return any(fold(name) in said for name in (entity.name, *entity.aliases))
+
+    def _answer(self, status: Status, note: str, sentences: Sequence[Sentence] = ()) -> Answer:
+        return Answer(
+            question=self._asked,
+            understood=self._reading.question,
+            language=current_language(),
+            status=status,
+            route=self.routing.route,
+            sentences=tuple(sentences),
+            coverage=Coverage(note, (), None),
+            leads=(),
+            trace=tuple(self._trace),
+        )
+
+
+def _merged(first: list[Sentence], then: list[Sentence]) -> list[Sentence]:
+    """A sentence is quoted once, with every relation that it states, and at its strongest tier."""
+    merged: list[Sentence] = []
+    for sentence in first + then:
+        at = next((at for at, kept in enumerate(merged) if kept.evidence[0].overlaps(sentence.evidence[0])), None)
+        if at is None:
+            merged.append(sentence)
+        elif sentence.reading and merged[at].evidence[0].tier == sentence.evidence[0].tier:
+            merged[at] = replace(merged[at], reading=f"{merged[at].reading}; {sentence.reading}", relation="")
+        elif sentence.evidence[0].tier < merged[at].evidence[0].tier:
+            merged[at] = sentence
+    return merged

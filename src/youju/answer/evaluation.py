@@ -58,7 +58,9 @@ def evaluate(path: str, store: Store, scope: Scope) -> Evaluation:
 
 
 def _judge(golden: GoldenQuestion, view: View) -> tuple[Outcome, str]:
-    evidence = [one for sentence in ask(golden.question, view).sentences for one in sentence.evidence]
+    evidence = [
+        one for sentence in ask(golden.question, view, may_propose=False).sentences for one in sentence.evidence
+    ]
     answerable = golden.source or golden.answers
     if not evidence:
         return "refused" if answerable else "right", ""
@@ -73,7 +75,7 @@ def _judge(golden: GoldenQuestion, view: View) -> tuple[Outcome, str]:
 
 
 def _is_from(span: Span, name: str) -> bool:
-    return span.source == name or span.source.endswith(f"/{name}")
+    return name in (span.source, span.path) or span.source.endswith(f"/{name}")
 
 
 def _bare(text: str) -> str:

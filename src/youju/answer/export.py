@@ -8,6 +8,7 @@ from pathlib import Path
 from youju.answer.types import Answer
 from youju.errors import InvalidInput
 from youju.language import say, speaking
+from youju.settings import OWN_OUTPUT_MARK
 from youju.text.sentences import unwrapped
 from youju.text.spans import Span
 
@@ -20,24 +21,28 @@ def as_json(answer: Answer) -> str:
 
 def as_markdown(answer: Answer) -> str:
     with speaking(answer.language):
-        blocks = [f"# {plain(answer.question)}"]
-        evidence = [one for sentence in answer.sentences for one in sentence.evidence]
-        for number, one in enumerate(evidence, 1):
-            blocks += _entry(f"## [{number}] {plain(one.title)}", one)
-            blocks[-1] += say(f"\n- Tier: {one.tier}", f"\n- 证据层级：{one.tier}")
+        blocks = [OWN_OUTPUT_MARK, f"# {plain(answer.question)}"]
+        for number, sentence in enumerate(answer.sentences, 1):
+            quotes = [one.quote for one in sentence.evidence]
+            blocks.append(
+                f"## [{number}] {plain(sentence.reading or (sentence.evidence[0].title if sentence.text in quotes else sentence.text))}"
+            )
+            for one in sentence.evidence:
+                blocks += _entry(one)
+                blocks[-1] += say(f"\n- Tier: {one.tier}", f"\n- 证据层级：{one.tier}")
         blocks += [say("## Coverage", "## 覆盖说明"), plain(answer.coverage.note)]
         for lead in answer.leads:
-            blocks += _entry(say("## Lead, not evidence: ", "## 线索（并非证据）：") + plain(lead.title), lead)
+            blocks += [say("## Lead, not evidence: ", "## 线索（并非证据）：") + plain(lead.title), *_entry(lead)]
     return "\n\n".join(blocks) + "\n"
 
 
-def _entry(heading: str, span: Span) -> list[str]:
+def _entry(span: Span) -> list[str]:
     facts = [
         say("- Source: ", "- 出处：") + plain(span.place),
         say("- Collection: ", "- 文集：") + plain(span.collection),
         say("- Characters: ", "- 字符位置：") + f"{span.start}–{span.end}",
     ]
-    return [heading, f"> {plain(span.quote)}", "\n".join(facts)]
+    return [f"> {plain(span.quote)}", "\n".join(facts)]
 
 
 def plain(text: str) -> str:
@@ -48,19 +53,22 @@ def plain(text: str) -> str:
 _FORMATS = {".md": as_markdown, ".markdown": as_markdown, ".json": as_json}
 
 
-def write_pack(answer: Answer, path: Path) -> None:
+def check_pack_path(path: Path) -> None:
     """The suffix chooses the format. An existing file is never replaced: it may be a source."""
-    render = _FORMATS.get(path.suffix.lower())
-    if render is None:
+    if path.suffix.lower() not in _FORMATS or path.exists() or not path.parent.is_dir():
         raise InvalidInput(
-            f"Cannot tell the format of {path}. End its name with .md or .json.",
-            f"无法判断 {path} 的格式。文件名请以 .md 或 .json 结尾。",
+            f"Cannot export to {path}. Name a new .md or .json file in a folder that exists.",
+            f"无法导出到 {path}。请在已有的文件夹中指定一个新的 .md 或 .json 文件。",
         )
+
+
+def write_pack(answer: Answer, path: Path) -> None:
+    check_pack_path(path)
     try:
         with path.open("x", encoding="utf-8") as file:
-            file.write(render(answer))
+            file.write(_FORMATS[path.suffix.lower()](answer))
     except OSError as error:
         raise InvalidInput(
-            f"Cannot write {path}: {error.strerror}. Name a new file in a folder that exists.",
-            f"无法写入 {path}：{error.strerror}。请在已有的文件夹中指定一个新文件名。",
+            f"Cannot write {path}: {error.strerror}. Name a place that you may write to.",
+            f"无法写入 {path}：{error.strerror}。请指定一个可写入的位置。",
         ) from error

@@ -62,6 +62,7 @@ _SHOWS_DEFINITION = (
     r"|(?:is|are|was|were) (?:an?|the|one)\b|refers|means)"
     r"|(?:[称名谓叫]之?[为做作曰]|是名|called |known as )\W?{0}"
 )
+_BEFORE_ASKING = re.compile("(?=是[谁誰哪什])")
 _FRAMING = FUNCTION_TOKENS.union(tokens_of(key_of("what which who when where why how 谁 什 哪 吗 何 几")))
 _NEAR_GAP_TOKENS = 4
 
@@ -106,7 +107,7 @@ class Question:
     def _content_words(self) -> list[Word]:
         remaining = "".join(self.terms.query.sequence)
         found = {}
-        for word in words(self.terms.query.text):
+        for word in words(_BEFORE_ASKING.sub(" ", self.terms.query.text)):
             key = word.key
             # The segmenter may join a question word to its neighbour, as in 哪年.
             while key and key not in remaining and not is_word(key):

@@ -3,25 +3,30 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from youju.evidence.tiers import Evidence
+from youju.graph.model import Entity
 from youju.language import Language
 from youju.search.hits import Hit
+from youju.text.spans import Evidence
 
 Status = Literal["answered", "no_evidence", "clarify", "general"]
-Route = Literal["corpus_retrieve"]
+Route = Literal[
+    "graph_direct", "graph_retrieve", "corpus_retrieve", "graph_analytics", "llm_direct", "clarify_or_refuse"
+]
 
 
 @dataclass(frozen=True)
 class Sentence:
     text: str
     evidence: tuple[Evidence, ...]
+    reading: str = ""  # The relation that the quote states, in words.
+    relation: str = ""  # Its id, for review.
 
 
 @dataclass(frozen=True)
 class Coverage:
     note: str  # In the question's language.
     missing: tuple[str, ...]  # Words of the question that the nearest passage lacks.
-    confidence: float
+    confidence: float | None  # That the text found by search answers the question.
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,7 @@ class Step:
 @dataclass(frozen=True)
 class Answer:
     question: str
+    understood: str  # With pronouns replaced by names.
     language: Language
     status: Status
     route: Route
@@ -40,3 +46,5 @@ class Answer:
     coverage: Coverage
     leads: tuple[Hit, ...]  # The nearest passages when there is no answer. They are not evidence.
     trace: tuple[Step, ...]
+    entities: tuple[Entity, ...] = ()  # What a later pronoun may mean.
+    choices: tuple[Entity, ...] = ()  # The namesakes that a clarification offers.

@@ -15,6 +15,10 @@ _MODULES = {
     "search": "finding",
     "locate": "finding",
     "ask": "asking",
+    "repl": "asking",
+    "graph": "graph",
+    "review": "review",
+    "audit": "review",
     "eval": "asking",
     "doctor": "sources",
 }

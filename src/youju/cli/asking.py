@@ -1,15 +1,22 @@
 """Commands that answer questions, and score the answers."""
 
+import sys
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
-from youju.answer.export import write_pack
+from youju.answer.export import check_pack_path, write_pack
 from youju.answer.types import Answer
 from youju.cli.options import collections_option, open_library, reporting
-from youju.cli.output import INCOMPLETE, heading, highlighted, one_line, print_json, print_report, progress_bar
+from youju.cli.output import INCOMPLETE, heading, highlighted, one_line, print_json, print_report, progress_bar, warn
+from youju.errors import InvalidInput
 from youju.language import say, speaking
 from youju.search.query import checked
+
+_trace_option = click.option(
+    "--trace", is_flag=True, help=say("Show the route and the steps taken.", "显示路由和各步骤。")
+)
 
 
 @click.command("ask", help=say("Answer a question in the sources' own words.", "用资料的原文回答问题。"))
@@ -28,11 +35,19 @@ from youju.search.query import checked
     help=say("Also write an evidence pack, to a new .md or .json file.", "另存证据包，文件须是新的 .md 或 .json。"),
 )
 @collections_option
+@_trace_option
 @reporting
 def ask_command(
-    question: tuple[str, ...], folder: str | None, export: Path | None, collections: tuple[str, ...], as_json: bool
+    question: tuple[str, ...],
+    folder: str | None,
+    export: Path | None,
+    collections: tuple[str, ...],
+    trace: bool,
+    as_json: bool,
 ) -> int:
     text = checked(" ".join(question))
+    if export:
+        check_pack_path(export)
     library = open_library()
     status = 0
     if folder is not None:
@@ -42,19 +57,45 @@ def ask_command(
             print_report(report, err=True)
         status = INCOMPLETE if report.skipped else 0
     answer = library.ask(text, collection=collections, within=folder)
-    (print_json if as_json else _print_answer)(answer)
+    print_json(answer) if as_json else _print_answer(answer, trace=trace)
     if export:
         write_pack(answer, export)
     return status
 
 
-def _print_answer(answer: Answer) -> None:
+@click.command("repl", help=say("Ask one question after another, with follow-ups.", "连续提问，可以追问。"))
+@collections_option
+@_trace_option
+@reporting
+def repl_command(collections: tuple[str, ...], trace: bool, as_json: bool) -> None:
+    library = open_library()
+    history: list[Answer] = []
+    prompt = "有据> " if sys.stdin.isatty() else ""
+    if prompt:
+        with suppress(ImportError):
+            import readline  # noqa: F401  Gives `input` its line editing.
+        click.echo(say("Ask a question. `exit` or Ctrl-D ends.", "请提问。输入 exit 或按 Ctrl-D 结束。"))
+    with suppress(EOFError):
+        while (line := input(prompt).strip()) not in ("exit", "quit", "退出"):
+            try:
+                if line:
+                    history.append(answer := library.ask(line, history=history, collection=collections))
+                    print_json(answer, indent=None) if as_json else _print_answer(answer, trace=trace)
+            except InvalidInput as error:
+                warn(str(error))
+
+
+def _print_answer(answer: Answer, *, trace: bool) -> None:
     with speaking(answer.language):
         for number, sentence in enumerate(answer.sentences, 1):
-            click.echo(f"[{number}] {one_line(sentence.text)}")
+            click.echo(f"[{number}] " * (answer.status == "answered") + one_line(sentence.text))
+            if sentence.reading:
+                click.echo(f"    {one_line(sentence.reading)}  {click.style(sentence.relation, dim=True)}".rstrip())
             for evidence in sentence.evidence:
                 click.echo(f"    — {heading(evidence)}  [{evidence.tier}]")
         click.echo("\n" * bool(answer.sentences) + one_line(answer.coverage.note))
+        if trace:
+            click.secho("\n".join(f"{step.name}: {step.detail}" for step in answer.trace), dim=True)
         if answer.leads:
             click.echo(say("\nNearest leads, which are not evidence:", "\n最接近的线索（并非证据）："))
         for lead in answer.leads:

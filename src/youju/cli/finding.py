@@ -7,7 +7,7 @@ from unicodedata import east_asian_width
 import click
 
 from youju.cli.options import collections_option, limit_option, open_library, reporting
-from youju.cli.output import emphasised, heading, highlighted, one_line, print_json
+from youju.cli.output import collection_of, emphasised, heading, highlighted, one_line, print_json, warn_if_partial
 from youju.language import say
 
 if TYPE_CHECKING:
@@ -36,9 +36,11 @@ def search_command(
     library, text = open_library(), " ".join(query)
     if every:
         found = library.concordance(text, collection=collections)
+        warn_if_partial(library)
         print_json(found.occurrences) if as_json else _print_concordance(found)
         return
     hits = library.search(text, limit, collection=collections)
+    warn_if_partial(library)
     if as_json:
         print_json(hits)
     elif not hits:
@@ -52,7 +54,9 @@ def _print_concordance(found: "Concordance") -> None:
     for _, group in groupby(found.occurrences, key=lambda one: (one.collection, one.path, one.source)):
         occurrences = list(group)
         first = occurrences[0]
-        lines = [f"{click.style(one_line(first.title), bold=True)}  {one_line(first.source)}  ({len(occurrences):,})"]
+        lines = [
+            f"{click.style(one_line(first.title), bold=True)}  {one_line(first.source + collection_of(first))}  ({len(occurrences):,})"
+        ]
         for one in occurrences:
             # The full stops keep the spaces that stand next to the phrase.
             before, after = one_line(one.before + "。")[:-1], one_line("。" + one.after)[1:]
@@ -60,8 +64,14 @@ def _print_concordance(found: "Concordance") -> None:
             place = f"p{one.page}" if one.page else one.line or ""
             lines.append(f"{place:>6}  {padding}{before}{emphasised(one_line(one.quote))}{after}")
         click.echo("\n".join(lines))
-    total, sources = found.total, len(found.counts)
-    click.echo(say(f"Occurrences: {total:,}. Sources: {sources:,}.", f"共 {total:,} 处，见于 {sources:,} 份资料。"))
+    phrase = one_line(found.phrase)
+    total, sources = found.total, len({(one.collection, one.path, one.source) for one in found.occurrences})
+    click.echo(
+        say(
+            f"“{phrase}”. Occurrences: {total:,}. Sources: {sources:,}.",
+            f"“{phrase}”共 {total:,} 处，见于 {sources:,} 份资料。",
+        )
+    )
 
 
 @click.command(
@@ -72,7 +82,9 @@ def _print_concordance(found: "Concordance") -> None:
 @collections_option
 @reporting
 def locate_command(quotation: tuple[str, ...], limit: int, collections: tuple[str, ...], as_json: bool) -> None:
-    locations = open_library().locate(" ".join(quotation), limit, collection=collections)
+    library = open_library()
+    locations = library.locate(" ".join(quotation), limit, collection=collections)
+    warn_if_partial(library)
     if as_json:
         print_json(locations)
         return

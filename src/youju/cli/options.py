@@ -44,6 +44,14 @@ collections_option = click.option(
     metavar="NAME",
     help=say("Only this collection. May be repeated.", "只看这个文集。可重复使用。"),
 )
+relation_option = click.option(
+    "--relation",
+    "-r",
+    "relations",
+    multiple=True,
+    metavar="KIND",
+    help=say("Only this kind of relation, such as taught. May be repeated.", "只看这种关系，如 翻译。可重复使用。"),
+)
 
 
 def limit_option(default: int) -> Callable[[Command], Command]:

@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from youju.language import say
+from youju.settings import DEFAULT_COLLECTION
 from youju.text.sentences import Range, unwrapped
 from youju.text.spans import Span
 
 if TYPE_CHECKING:
-    from youju.ingest.report import AddReport, Progress
+    from youju.ingest.report import AddReport, Progress, Skipped
+    from youju.library import Library
 
 # Exit statuses. "No evidence" is a result, and exits with 0.
 INCOMPLETE = 1
@@ -44,7 +46,17 @@ def print_json(result: object, *, indent: int | None = 2) -> None:
 
 
 def heading(span: Span) -> str:
-    return f"{click.style(one_line(span.title), bold=True)}  {click.style(one_line(span.place), fg='cyan')}"
+    place = span.place + collection_of(span)
+    return f"{click.style(one_line(span.title), bold=True)}  {click.style(one_line(place), fg='cyan')}"
+
+
+def collection_of(span: Span) -> str:
+    return "" if span.collection == DEFAULT_COLLECTION else f" ({span.collection})"
+
+
+def warn_if_partial(library: "Library") -> None:
+    if caveat := library.caveat():
+        warn(caveat)
 
 
 def highlighted(quote: str, ranges: Sequence[Range]) -> str:
@@ -78,9 +90,18 @@ def progress_bar() -> Iterator["Progress"]:
         yield advance
 
 
+def print_quote(span: Span) -> None:
+    place = click.style(one_line(span.place + collection_of(span)), fg="cyan")
+    click.echo(f"    {one_line(span.quote)}\n    — {place}")
+
+
+def print_skipped(skipped: Sequence["Skipped"], *, err: bool = False) -> None:
+    for one in skipped:
+        click.echo(one_line(say(f"Skipped {one.path}: ", f"已跳过 {one.path}：") + one.reason), err=err)
+
+
 def print_report(report: "AddReport", *, err: bool = False) -> None:
-    for skipped in report.skipped:
-        click.echo(one_line(say(f"Skipped {skipped.path}: ", f"已跳过 {skipped.path}：") + skipped.reason), err=err)
+    print_skipped(report.skipped, err=err)
     line = say(
         f"{report.added:,} added, {report.changed:,} changed, {report.removed:,} removed, "
         f"{report.unchanged:,} unchanged, {len(report.skipped):,} skipped",

@@ -25,15 +25,22 @@ from youju.language import say
     ),
 )
 @click.option("--watch", is_flag=True, help=say("Keep syncing until Ctrl-C.", "持续同步，直到按下 Ctrl-C。"))
+@click.option(
+    "--no-graph", is_flag=True, help=say("Index the text only, which is quicker.", "只建立全文索引，速度更快。")
+)
 @reporting
-def add_command(paths: tuple[str, ...], collection: str | None, prune: bool, watch: bool, as_json: bool) -> int:
+def add_command(
+    paths: tuple[str, ...], collection: str | None, prune: bool, watch: bool, no_graph: bool, as_json: bool
+) -> int:
     library = open_library()
     with progress_bar() as progress:
         if not watch:
-            report = library.add(*paths, collection=collection, prune=prune, progress=progress)
+            report = library.add(*paths, collection=collection, prune=prune, graph=not no_graph, progress=progress)
             (print_json if as_json else print_report)(report)
             return INCOMPLETE if report.skipped else 0
-        for number, event in enumerate(library.watch(*paths, collection=collection, prune=prune, progress=progress)):
+        for number, event in enumerate(
+            library.watch(*paths, collection=collection, prune=prune, graph=not no_graph, progress=progress)
+        ):
             if isinstance(event, MissingFolder):
                 warn(str(event))
             elif as_json:

@@ -29,15 +29,15 @@ def remove(store: Store, names: list[str], scope: Scope) -> int:
     known = [root for root in catalogue.roots() if not scope.collections or root.collection in scope.collections]
     sources, files, roots = [], [], []
     for name in names:
-        path = absolute(name)
-        if not catalogue.files(scope._replace(within=path)):
-            path = next((root.path for root in known if root.label == name.rstrip("/")), path)
+        path = _path_called(store, name, scope)
         below = catalogue.files(scope._replace(within=path))
         inside = [root for root in known if is_within(root.path, path)]
         # A label wins over a path, so that a row's id never removes a folder of the same name.
         if _labelled(store, name, scope) or not (below or inside):
             sources.append(find_source(store, name, scope))
-            inside = [root for root in inside if os.path.isfile(root.path)]
+            paths = [path for _, _, path in _labelled(store, name, scope)]
+            # A file that was added alone is forgotten with its last source.
+            inside = [root for root in known if root.path in paths and catalogue.count(Scope(root[:1], root.path)) == 1]
         else:
             files += below
         roots += inside
@@ -45,12 +45,22 @@ def remove(store: Store, names: list[str], scope: Scope) -> int:
         return sum(map(catalogue.remove_source, sources)) + catalogue.remove_files(files, roots)
 
 
+def _path_called(store: Store, name: str, scope: Scope) -> str:
+    """The path as given if anything came from it, or else the one folder or file with that label."""
+    path, label = absolute(name), name.rstrip("/")
+    if store.catalogue.files(scope._replace(within=path)):
+        return path
+    paths = {root.path for root in store.catalogue.roots() if root.label == label}
+    paths = paths or {file.path for file in store.catalogue.files(scope) if f"/{file.label}".endswith(f"/{label}")}
+    return paths.pop() if len(paths) == 1 else path
+
+
 def _labelled(store: Store, name: str, scope: Scope) -> list[tuple[int, str, str]]:
     absolute(name)  # Refuses what cannot be a name.
     found = store.catalogue.named(name, scope)
     file, _, row_id = name.partition("#")
     if not found and file and row_id:
-        found = store.catalogue.named(row_id, scope._replace(within=absolute(file)))
+        found = store.catalogue.named(row_id, scope._replace(within=_path_called(store, file, scope)))
     return found or ([] if os.sep == "/" else store.catalogue.named(name.replace(os.sep, "/"), scope))
 
 

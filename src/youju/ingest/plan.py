@@ -7,11 +7,11 @@ from pathlib import PurePath
 
 from youju.errors import MissingFolder
 from youju.ingest.discover import Listing, discover
+from youju.ingest.report import Skipped
 from youju.paths import is_within
+from youju.settings import DEFAULT_COLLECTION
 from youju.store.records import FileState, Root, Scope
 from youju.store.store import Store
-
-DEFAULT_COLLECTION = "default"
 
 
 @dataclass
@@ -27,7 +27,7 @@ class Plan:
     roots_to_forget: list[Root] = field(default_factory=list)
 
 
-def plan_sync(store: Store, paths: Sequence[str], collection: str | None, *, prune: bool) -> list[Plan]:
+def plan_sync(store: Store, paths: Sequence[str], collection: str | None, *, prune: bool, signature: str) -> list[Plan]:
     """With no paths, plans every root that the library knows."""
     roots = store.catalogue.roots()
     plans = []
@@ -35,7 +35,14 @@ def plan_sync(store: Store, paths: Sequence[str], collection: str | None, *, pru
         root = next((root for root in roots if root.collection == name and is_within(path, root.path)), None)
         if root is None:
             roots.append(root := Root(name, path, _label(path, roots)))
-        plan = _compare(store, root, path, prune=prune)
+        try:
+            plan = _compare(store, root, path, signature, prune=prune)
+        except MissingFolder as error:
+            # A drive that is unplugged must not keep all the others from syncing.
+            if paths:
+                raise
+            plans.append(Plan(root, Scope((name,), path), Listing(skipped=[Skipped(path, str(error))])))
+            continue
         gone = not plan.listing.files and not os.path.exists(path)
         inside = [other for other in roots if other.collection == name and is_within(other.path, path)]
         plan.roots_to_forget = [other for other in inside if gone or other != root]
@@ -68,26 +75,28 @@ def _label(path: str, roots: list[Root]) -> str:
     return next((ending for ending in endings if ending not in taken), PurePath(path).as_posix())
 
 
-def _compare(store: Store, root: Root, path: str, *, prune: bool) -> Plan:
+def _compare(store: Store, root: Root, path: str, signature: str, *, prune: bool) -> Plan:
     scope = Scope((root.collection,), path)
-    stored = {file.path: file for file in store.catalogue.files(scope)}
+    stored = {file.path: file for file in store.catalogue.files(scope) if file.kind == "synced"}
     try:
         listing = discover(path, excluding=str(store.folder))
     except OSError as error:
         if not (prune and (stored or root in store.catalogue.roots())):
             raise _missing(path, error.strerror, error.strerror, len(stored)) from error
         listing = Listing()
-    if not listing.files and not prune and (held := store.catalogue.count(scope)):
+    if not listing.files and not prune and (held := store.catalogue.count(scope, only_synced=True)):
         raise _missing(path, "it holds no documents now", "其中已没有任何文档", held)
     plan = Plan(root, scope, listing)
     prefix = len(root.path.rstrip(os.sep))
     for found in listing.files:
         label = root.label + found.path[prefix:].replace(os.sep, "/")
         before = stored.pop(found.path, None)
-        if before and (before.stamp, before.label) == (found.stamp, label):
+        # Without a graph the signature is empty, so a file that has one already is left as it is.
+        stamp = f"{found.stamp}:{signature}"
+        if before and before.stamp.startswith(stamp) and before.label == label:
             plan.as_before.append(before)
         else:
-            plan.to_read.append((FileState(root.collection, found.path, label, found.stamp), found.size))
+            plan.to_read.append((FileState(root.collection, found.path, "synced", label, stamp), found.size))
     kept = [] if prune else listing.unreadable
     plan.to_remove = [file for file in stored.values() if not any(is_within(file.path, path) for path in kept)]
     return plan

@@ -7,14 +7,17 @@ import re
 from typing import NamedTuple
 
 from youju.errors import UnreadableFile
+from youju.graph.settings import Extraction
 from youju.ingest.readers import read_file
 from youju.ingest.readers.document import Document
-from youju.store.records import AHEAD_TOKENS, FileState, NewPassage, NewSource
+from youju.settings import OWN_OUTPUT_MARK
+from youju.store.records import AHEAD_TOKENS, CONTENT_DIGITS, FileState, NewPassage, NewSource, SourceGraph
 from youju.text.fold import HAN, INVISIBLE
 from youju.text.sentences import passages
 
 _LONGEST_TITLE = 200
-_HEADING_LINE = re.compile(r"\s*([^\W_][^\n。！？；，]{0,59}(?<![.,;:：、]))[ \t]*\n\s*\S")
+# A first line with no sentence in it, set off by a blank line or by being much shorter than the next.
+_HEADING_LINE = re.compile(r"\s*([^\W_][^\n。！？；，]{0,59}(?<![-.,;:：、]))[ \t]*\n(\s*)(\S.{0,120})")
 _AHEAD = re.compile(rf"(?:\W{{0,40}}+(?:[{HAN}]|(?:[^\W{HAN}]|[{INVISIBLE}]){{1,64}})){{0,{AHEAD_TOKENS}}}")
 
 
@@ -24,12 +27,14 @@ class Outcome(NamedTuple):
     problem: UnreadableFile | None = None
 
 
-def prepare_files(files: list[FileState]) -> list[Outcome]:
+def prepare_files(extraction: Extraction, files: list[FileState]) -> list[Outcome]:
     outcomes = []
     for file in files:
         try:
             name = os.path.splitext(os.path.basename(file.path))[0]
-            outcomes.append(Outcome(file, _prepare(read_file(file.path), name)))
+            document = read_file(file.path)
+            is_own = document.text.startswith(OWN_OUTPUT_MARK)
+            outcomes.append(Outcome(file, None if is_own else prepare(document, name, extraction)))
         except UnreadableFile as problem:
             # A fault of the disk or the network may pass, so such a file is tried again next time.
             passing = isinstance(problem.__cause__, OSError)
@@ -37,25 +42,33 @@ def prepare_files(files: list[FileState]) -> list[Outcome]:
     return outcomes
 
 
-def prepare_rows(rows: list[Document]) -> list[NewSource]:
-    return [_prepare(row, "") for row in rows]
+def prepare_rows(extraction: Extraction, rows: list[Document]) -> list[NewSource]:
+    return [prepare(row, "", extraction) for row in rows]
 
 
-def digest_of(document: Document) -> str:
+def digest_of(document: Document, extraction: Extraction) -> str:
     about = repr((document.title, document.metadata, document.first_line, document.pages))
-    return hashlib.sha256(f"{about}{document.text}".encode("utf-16-le")).hexdigest()[:32]
+    return (
+        hashlib.sha256(f"{about}{document.text}".encode("utf-16-le")).hexdigest()[:CONTENT_DIGITS]
+        + extraction.signature
+    )
 
 
-def _prepare(document: Document, file_name: str) -> NewSource:
+def prepare(document: Document, file_name: str, extraction: Extraction) -> NewSource:
     text = document.text
-    title = document.title or ((first := _HEADING_LINE.match(text)) and first[1].strip()) or file_name
-    title = " ".join(title.split())[:_LONGEST_TITLE]
-    heading = "。".join(dict.fromkeys(filter(None, [title, *document.metadata.get("aliases", ()), file_name])))
+    title = " ".join((document.title or _first_line(text) or file_name).split())[:_LONGEST_TITLE]
+    aliases, author = list(document.metadata.get("aliases", ())), str(document.metadata.get("author", ""))
+    heading = "。".join(dict.fromkeys(filter(None, [title, *aliases, file_name, author])))
     cut, line = [], document.first_line
     for start, end in passages(text):
         ahead = _AHEAD.match(text, end)
-        cut.append(NewPassage(start, line, ahead[0] if ahead else "", text[start:end]))
+        cut.append(NewPassage(start, line, ahead[0] if ahead else "", "", text[start:end]))
         line = line and line + text.count("\n", start, end)
+    graph = SourceGraph()
+    if extraction.patterns is not None:
+        from youju.graph.extract import About, extract
+
+        graph, cut = extract(About(title, aliases, author, document.pages), text, cut, extraction.patterns)
     return NewSource(
         row_id=document.row_id,
         title=title or document.row_id,
@@ -63,6 +76,12 @@ def _prepare(document: Document, file_name: str) -> NewSource:
         metadata=json.dumps(document.metadata, ensure_ascii=False) if document.metadata else "",
         pages=json.dumps(document.pages) if document.pages else "",
         characters=len(text),
-        digest=digest_of(document),
+        digest=digest_of(document, extraction),
         passages=cut,
+        graph=graph,
     )
+
+
+def _first_line(text: str) -> str:
+    found = _HEADING_LINE.match(text)
+    return found[1] if found and ("\n" in found[2] or len(found[1]) < 0.7 * len(found[3])) else ""

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from youju.errors import InvalidInput, UnreadableFile
@@ -15,32 +16,42 @@ from youju.text.fold import fold
 
 class Record(NamedTuple):
     line: int
-    fields: dict[str, Any]  # By header, as `header_key` writes it.
+    fields: dict[str, Any]  # By header, as written.
 
     def pick(self, headers: str) -> Any:
         """The first of these space-separated headers that has a value, else None."""
-        values = (self.fields.get(header_key(header)) for header in headers.split())
+        values = map(self.fields.get, _matching(headers, tuple(self.fields)))
         return next((value for value in values if value not in (None, "")), None)
 
     def has(self, headers: str) -> bool:
-        return any(header_key(header) in self.fields for header in headers.split())
+        return bool(_matching(headers, tuple(self.fields)))
+
+
+@lru_cache(maxsize=1000)
+def _matching(headers: str, written: tuple[str, ...]) -> list[str]:
+    return [one for header in headers.split() for one in written if header_key(one) == header_key(header)]
 
 
 def header_key(header: str) -> str:
+    """The same for every script, case and spacing of a header."""
     return re.sub(r"[\W_]+", "", fold(header))
 
 
-def read_records(path: str) -> Iterator[Record]:
-    """From CSV, TSV, XLSX, JSON Lines or a JSON array."""
+def read_records(path: str, *, lines_as: str | None = None) -> Iterator[Record]:
+    """From CSV, TSV, XLSX, JSON Lines or a JSON array. With `lines_as`, each line is a record with that one field."""
     try:
-        if suffix_of(path) in (".json", ".jsonl", ".ndjson"):
+        if lines_as or suffix_of(path) in (".json", ".jsonl", ".ndjson"):
             with problems.explained():
                 check_file(path)
                 text = read_text(path)
-            yield from _json_records(path, text)
+            if lines_as:
+                lines = enumerate(map(str.strip, text.split("\n")), 1)
+                yield from (Record(number, {lines_as: line}) for number, line in lines if line)
+            else:
+                yield from _json_records(path, text)
             return
         for table in read_tables(path):
-            keys = list(map(header_key, table.header.cells))
+            keys = [header or str(number) for number, header in enumerate(table.header.cells, 1)]
             yield from (
                 Record(number, dict(zip(keys, map(str.strip, cells), strict=True))) for number, cells in table.rows
             )
@@ -61,7 +72,7 @@ def _json_records(path: str, text: str) -> Iterator[Record]:
         for line, row in enumerate(parsed if is_array else [parsed], number):
             if not isinstance(row, Mapping):
                 raise _not_an_object(path, line)
-            yield Record(line, {header_key(key): value for key, value in row.items()})
+            yield Record(line, dict(row))
 
 
 def _not_an_object(path: str, line: int) -> InvalidInput:

@@ -3,9 +3,13 @@
 import json
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
+from functools import partial
+from typing import NamedTuple
 
 from youju.errors import EmptyFile, UnreadableFile
+from youju.graph.settings import NO_GRAPH, Extraction, user_relations
+from youju.ingest.anchors import anchor_quotes
 from youju.ingest.plan import Plan, plan_sync
 from youju.ingest.prepare import Outcome, digest_of, prepare_files, prepare_rows
 from youju.ingest.readers import ROW_SUFFIXES, read_rows, suffix_of
@@ -23,33 +27,57 @@ _MOST_PROBLEMS_PER_FILE = 100
 _KEPT = UnreadableFile(" Its earlier text is kept.", "先前的文本仍然保留。")
 
 
-def sync(
-    store: Store,
-    paths: Sequence[str | os.PathLike[str]],
-    *,
-    collection: str | None,
-    prune: bool,
-    progress: Progress | None,
-) -> AddReport:
-    plans = plan_sync(store, list(map(absolute, paths)), collection, prune=prune)
-    total = sum(size for plan in plans for _, size in plan.to_read)
-    with store.indexing() as indexer, closing(Workers(_slow_bytes(plans))) as workers:
-        run = _Run(store, indexer, workers, total, progress)
+class SyncOptions(NamedTuple):
+    collection: str | None = None
+    prune: bool = False
+    graph: bool = True
+    progress: Progress | None = None
+
+
+def sync(store: Store, paths: Sequence[str | os.PathLike[str]], options: SyncOptions) -> AddReport:
+    extraction = extraction_for(store) if options.graph else NO_GRAPH
+    wanted = list(map(absolute, paths))
+    plans = plan_sync(store, wanted, options.collection, prune=options.prune, signature=extraction.signature)
+    to_read = [entry for plan in plans for entry in plan.to_read]
+    # Plain text is read faster than it is indexed, so with no graph workers would only take cores from the index.
+    slow = sum(size for file, size in to_read if options.graph or suffix_of(file.path) not in _QUICK_SUFFIXES)
+    with running(store, extraction, slow, sum(size for _, size in to_read), options.progress) as run:
         run.carry_out(plans)
     return run.report
 
 
-def _slow_bytes(plans: list[Plan]) -> int:
-    """Plain text is read faster than it is indexed, so workers would only take cores from the index."""
-    return sum(size for plan in plans for file, size in plan.to_read if suffix_of(file.path) not in _QUICK_SUFFIXES)
+def extraction_for(store: Store) -> Extraction:
+    """A fault in the user's patterns stops the run before anything is read."""
+    if patterns := user_relations(store.folder):
+        from youju.graph.extraction.relations import load_patterns
+
+        load_patterns(patterns)
+    return Extraction(patterns)
 
 
-class _Run:
-    def __init__(self, store: Store, indexer: Indexer, workers: Workers, total: int, progress: Progress | None) -> None:
+@contextmanager
+def running(store: Store, extraction: Extraction, slow: int, total: int, progress: Progress | None) -> Iterator["Run"]:
+    """Sizes are in bytes: of the slow work, and of all of it."""
+    with store.indexing() as indexer, closing(Workers(slow)) as workers:
+        yield Run(store, indexer, workers, extraction, total, progress)
+    anchor_quotes(store)
+
+
+class Run:
+    def __init__(
+        self,
+        store: Store,
+        indexer: Indexer,
+        workers: Workers,
+        extraction: Extraction,
+        total: int,
+        progress: Progress | None,
+    ) -> None:
         self.report = AddReport()
         self._catalogue = store.catalogue
         self._indexer = indexer
         self._workers = workers
+        self._extraction = extraction
         self._progress = progress
         self._total = total
         self._done = 0
@@ -64,43 +92,46 @@ class _Run:
                 self._report_problems(file)
         to_read = [entry for plan in plans for entry in plan.to_read]
         files = [(file, size) for file, size in to_read if suffix_of(file.path) not in ROW_SUFFIXES]
-        for outcomes, size in self._workers.map(prepare_files, batched(files)):
+        for outcomes, size in self._workers.map(partial(prepare_files, self._extraction), batched(files)):
             self._write([self._settle(outcome) for outcome in outcomes])
             self._advance(size)
         for file, size in to_read:
             if suffix_of(file.path) in ROW_SUFFIXES:
-                self._sync_rows(file, size)
+                self.sync_rows(file, read_rows(file.path), size)
         # Last, so that a renamed file is never absent in between.
         for plan in plans:
             report.removed += self._catalogue.remove_files(plan.to_remove, plan.roots_to_forget)
         report.unchanged = max(
-            0, sum(self._catalogue.count(plan.scope) for plan in plans) - report.added - report.changed
+            0,
+            sum(self._catalogue.count(plan.scope, only_synced=True) for plan in plans) - report.added - report.changed,
         )
 
     def _settle(self, outcome: Outcome) -> tuple[FileState, list[NewSource]]:
         file, source, problem = outcome
         if source:
             return file, [source]
-        if isinstance(problem, EmptyFile):
+        if problem is None or isinstance(problem, EmptyFile):
             self.report.removed += self._catalogue.remove_rows(file, [""])
         return self._with_problems(file, [problem] if problem else [], kept=bool(self._catalogue.row_digests(file))), []
 
-    def _sync_rows(self, file: FileState, size: int) -> None:
+    def sync_rows(self, file: FileState, rows: Iterator[Document | UnreadableFile], size: int) -> None:
         unseen = self._catalogue.row_digests(file)
         problems: list[UnreadableFile] = []
 
         def changed_rows() -> Iterator[tuple[Document, int]]:
             try:
-                for row in read_rows(file.path):
+                for row in rows:
                     if isinstance(row, UnreadableFile):
                         problems.append(row)
-                    elif row.row_id not in unseen or unseen.pop(row.row_id) != digest_of(row):
+                    elif row.row_id not in unseen or not unseen.pop(row.row_id).startswith(
+                        digest_of(row, self._extraction)
+                    ):
                         yield row, len(row.text.encode())
             except UnreadableFile as problem:
                 problems.append(problem)
 
         left = size
-        for sources, read in self._workers.map(prepare_rows, batched(changed_rows())):
+        for sources, read in self._workers.map(partial(prepare_rows, self._extraction), batched(changed_rows())):
             self._write([(file._replace(stamp=""), sources)])
             self._advance(min(read, left))
             left -= min(read, left)

@@ -8,8 +8,8 @@ from contextlib import suppress
 import watchfiles
 
 from youju.errors import MissingFolder
-from youju.ingest.report import AddReport, Progress
-from youju.ingest.sync import sync
+from youju.ingest.report import AddReport
+from youju.ingest.sync import SyncOptions, sync
 from youju.paths import absolute, is_within
 from youju.store.store import Store
 
@@ -21,21 +21,18 @@ _SETTLE_MILLISECONDS = 300
 def watch(
     store: Store,
     paths: Sequence[str | os.PathLike[str]],
-    *,
-    collection: str | None,
-    prune: bool,
-    progress: Progress | None,
+    options: SyncOptions,
     stop: threading.Event | None,
 ) -> Iterator[AddReport | MissingFolder]:
     """Yields the first report, then one whenever something has changed. A folder that goes missing is waited for."""
     stop = stop or threading.Event()
-    last: AddReport | MissingFolder = sync(store, paths, collection=collection, prune=prune, progress=progress)
+    last: AddReport | MissingFolder = sync(store, paths, options)
     yield last
     watched = list(map(absolute, paths)) or [root.path for root in store.catalogue.roots()]
     while not stop.is_set():
         for _ in _wakings(watched, str(store.folder), stop):
             try:
-                report = sync(store, paths, collection=collection, prune=False, progress=None)
+                report = sync(store, paths, options._replace(prune=False, progress=None))
             except MissingFolder as error:
                 if not isinstance(last, MissingFolder):
                     yield (last := error)

@@ -79,5 +79,6 @@ def _start_worker(parent: int) -> None:
 
     # Ctrl-C reaches the whole process group, and only the parent should answer it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if os.getppid() == parent:
+    # On Windows a launcher may stand between the two, and an orphan is not given a new parent anyway.
+    if os.name == "posix":
         threading.Thread(target=leave_with_parent, daemon=True).start()

@@ -75,7 +75,13 @@ def _meaningful(matches: list[Match], terms: Terms, units: list[str]) -> list[Ma
 def _hit(match: Match, units: list[str]) -> Hit:
     holding = [number for number, held in enumerate(match.in_sentence) if not held.isdisjoint(units)]
     best = match.best if match.best in holding or not holding else max(holding, key=match.sentence_covers.__getitem__)
-    span = match.passage.span(*match.sentences[best])
+    start, end = match.sentences[best]
+    # Unpunctuated text is cut by length alone, and the cut may fall inside the match.
+    if best and fold(match.passage.text[start - 1 : start + 1]) in units:
+        start = match.sentences[best - 1][0]
+    if match.sentences[best + 1 :] and fold(match.passage.text[end - 1 : end + 1]) in units:
+        end = match.sentences[best + 1][1]
+    span = match.passage.span(start, end)
     return Hit(**span, score=round(match.score, 3), highlights=highlights(span["quote"], units))
 
 

@@ -1,12 +1,13 @@
 """Find where a quotation comes from, however loosely it is remembered, and say how it differs."""
 
 import re
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from itertools import pairwise, starmap
 from typing import Literal
 
 from rapidfuzz import fuzz
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Levenshtein, Opcode
 
 from youju.search.query import checked
 from youju.store.records import Passage
@@ -20,6 +21,9 @@ _MOST_INDEX_TERMS = 40
 _LEAST_SIMILARITY = 0.66
 # Any two stretches of an alphabet share many letters, so it takes more to be the same quotation.
 _LEAST_SIMILARITY_IN_LETTERS = 0.78
+# The most that a quotation with parts left out can score, and the least of it that must be found.
+_GAPPED_SCORE = 0.85
+_GAPPED_CANDIDATES = 5
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _PIECE = re.compile(f"[{HAN}]|(?:[^\\W_{HAN}][{INVISIBLE}]*)+")
 
@@ -49,22 +53,17 @@ def locate(quotation: str, view: View, limit: int) -> list[Location]:
     if not wanted:
         return []
     least = _LEAST_SIMILARITY if max(wanted) >= "\u3400" else _LEAST_SIMILARITY_IN_LETTERS
-    found: dict[tuple[int, int], Location] = {}
-    for candidate in view.best(_index_terms(quotation, view), max(limit, _CANDIDATES)):
-        passage = _with_surroundings(candidate, wanted, view)
-        if passage and (location := _align(quotation, wanted, passage)) and location.score >= least:
-            found[passage.source_id, location.start] = location
+    candidates = view.best(_index_terms(quotation, view), max(limit, _CANDIDATES))
+    passages = [passage for one in candidates if (passage := _with_surroundings(one, wanted, view))]
+    found = [one for passage in passages if (one := _align(quotation, wanted, passage)) and one.score >= least]
+    if not any(one.score >= _GAPPED_SCORE for one in found):
+        found += filter(None, (_align_with_gaps(quotation, wanted, one) for one in candidates[:_GAPPED_CANDIDATES]))
     order = ("exact", "equivalent", "approximate")
     best: list[Location] = []
-    for one in sorted(found.values(), key=lambda one: (-one.score, order.index(one.match), one.source, one.start)):
-        if not any(_overlap(one, kept) for kept in best):
+    for one in sorted(found, key=lambda one: (-one.score, order.index(one.match), one.source, one.start)):
+        if not any(one.overlaps(kept) for kept in best):
             best.append(one)
     return best[:limit]
-
-
-def _overlap(one: Span, other: Span) -> bool:
-    same_source = (one.collection, one.path, one.source) == (other.collection, other.path, other.source)
-    return same_source and one.start < other.end and other.start < one.end
 
 
 def _letters(text: str) -> str:
@@ -99,9 +98,22 @@ def _align(quotation: str, wanted: str, passage: Passage) -> Location | None:
     if rough is None:
         return None
     start, end = _tighten(wanted, letters, rough.dest_start, rough.dest_end)
-    there = _places(passage.text)[start:end]
-    if not there:
+    return _location(quotation, wanted, passage, start, end) if start < end else None
+
+
+def _align_with_gaps(quotation: str, wanted: str, passage: Passage) -> Location | None:
+    """For a quotation that leaves out whole clauses, with or without an ellipsis."""
+    shortest = 4 if max(wanted) >= "\u3400" else 12
+    blocks = SequenceMatcher(None, wanted, _letters(passage.text), autojunk=False).get_matching_blocks()
+    blocks = [block for block in blocks if block.size >= shortest]
+    if not blocks or (share := sum(block.size for block in blocks) / len(wanted)) < _GAPPED_SCORE:
         return None
+    location = _location(quotation, wanted, passage, blocks[0].b, blocks[-1].b + blocks[-1].size)
+    return replace(location, score=round(share * _GAPPED_SCORE, 3))
+
+
+def _location(quotation: str, wanted: str, passage: Passage, start: int, end: int) -> Location:
+    letters, there = _letters(passage.text), _places(passage.text)[start:end]
     first, last = _whole_words(passage.text, there[0], there[-1] + 1, wanted != letters[start:end])
     differences = [] if wanted == letters[start:end] else _differences(quotation, passage.text[first:last])
     span = passage.span(first, last)
@@ -126,7 +138,9 @@ def _differences(quotation: str, quote: str) -> list[Difference]:
     """Character by character in Chinese, and word by word elsewhere."""
     given, found = (list(_PIECE.finditer(text)) for text in (quotation, quote))
     differences = []
-    for step in Levenshtein.opcodes(*([_letters(piece[0]) for piece in pieces] for pieces in (given, found))):
+    keys = [[_letters(piece[0]) for piece in pieces] for pieces in (given, found)]
+    # Longest blocks first, so that an omitted clause is one difference and not many.
+    for step in starmap(Opcode, SequenceMatcher(None, keys[0], keys[1], autojunk=False).get_opcodes()):
         if step.tag != "equal":
             typed, real = given[step.src_start : step.src_end], found[step.dest_start : step.dest_end]
             start = found[step.dest_start].start() if step.dest_start < len(found) else len(quote)

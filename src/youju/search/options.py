@@ -13,12 +13,16 @@ _LONGEST_COLLECTION_NAME = 100
 
 
 def checked_limit(limit: int) -> int:
-    if not 1 <= limit <= MAX_RESULTS:
+    return checked_range("--limit", limit, MAX_RESULTS)
+
+
+def checked_range(name: str, value: int, most: int) -> int:
+    if not 1 <= value <= most:
         raise InvalidInput(
-            f"The limit is {limit}. Give a number from 1 to {MAX_RESULTS:,}.",
-            f"数量上限是 {limit}。请给出 1 到 {MAX_RESULTS:,} 之间的数。",
+            f"{name} is {value}. Give a number from 1 to {most:,}.",
+            f"{name} 是 {value}。请给出 1 到 {most:,} 之间的数。",
         )
-    return limit
+    return value
 
 
 def collection_name(name: str | None) -> str | None:
@@ -42,4 +46,9 @@ def scope_of(
                 f"There is no collection called {name!r}. The library has: {', '.join(known) or 'none yet'}.",
                 f"没有名为 {name!r} 的文集。文库中现有：{'、'.join(known) or '（无）'}。",
             )
-    return Scope(names, "" if within is None else absolute(within))
+    scope = Scope(names, "" if within is None else absolute(within))
+    if scope.within and not os.path.exists(scope.within) and not store.catalogue.count(scope):
+        raise InvalidInput(
+            f"Nothing was added from {scope.within}. Check the path.", f"没有来自 {scope.within} 的资料。请检查路径。"
+        )
+    return scope

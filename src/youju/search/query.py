@@ -17,7 +17,10 @@ _ASKING = re.compile(
     r"|(?<=[是于在有为因以由])何|几(?![乎何内])"
     r"|\b(?:how (?:many|much|long)|what (?:kind|type|sort) of|what|which|who[m]?|whose|when|where|why|how)\b"
 )
-_FILLER = re.compile(r"请问|请告诉我|的时候|\b(?:please|tell me)\b")
+_FILLER = re.compile(
+    r"请问(?:一下)?|[你您]?(?:能不能|可不可以|可以|能否|能|请)?告诉我|我想(?:知道|了解|问)(?:一下)?|[你您]知道|麻烦[你您]?|帮我查"
+    r"|请?(?:介绍|解释|说明|讲|说|查)一下|请(?:介绍|解释)|的时候|\b(?:please|tell me|i want to know|do you know)\b"
+)
 _NATIVE_OF = re.compile(r"是?(?:哪里|哪儿|何处|何地|什么地方)的?人(?:氏)?")
 _FUNCTION_WORDS = """
 a about also am an and any are as at be been being but by can could did do does for from had has have he her his i if
@@ -73,8 +76,9 @@ def parse_query(text: str, *, is_question: bool = False) -> Query:
     phrases = () if is_question else tuple(phrase for phrase in _QUOTED.findall(text) if key_of(phrase).strip(BAR))
     if is_question or len(sequence) >= _SHORTEST_QUESTION:
         parts = [_sequence(part) for part in _ASKING.split(_NATIVE_OF.sub("|籍贯哪里", _FILLER.sub(BAR, folded)))]
-        if len(parts) > 1 and any(token != BAR for part in parts for token in part):
-            sequence, gap = [token for part in parts for token in (*part, BAR)], len(parts[0])
+        if any(token != BAR for part in parts for token in part):
+            sequence = [token for part in parts for token in (*part, BAR)][: None if parts[1:] else -1]
+            gap = len(parts[0]) if parts[1:] else None
     tokens = tuple(dict.fromkeys(token for token in sequence if token != BAR))
     pairs = tuple(dict.fromkeys(pair for pair in pairwise(sequence) if BAR not in pair))
     return Query(text, phrases, tuple(sequence), tokens, pairs, gap)

@@ -13,6 +13,7 @@ from youju.text.sentences import PASSAGE_BYTES
 from youju.text.terms import BAR, is_word, tokens_of
 
 CANDIDATES = 12
+_WHOLE_CANDIDATES = 3
 # Folding merges 後 with 后, and for one character alone only a wide look finds the form that was typed.
 _CANDIDATES_FOR_ONE_CHARACTER = 300
 # Small, so that it orders equals and does not hold the other script against a better passage.
@@ -94,4 +95,11 @@ def _candidates(terms: Terms, view: View, limit: int) -> list[Passage]:
         found_widely = view.best(query.tokens, max(limit, _CANDIDATES_FOR_ONE_CHARACTER))
         found_widely.sort(key=lambda passage: query.text not in passage.text)
         return found_widely[:limit]
-    return view.best(terms.for_index(), limit)
+    best = view.best(terms.for_index(), limit)
+    if query.gap is None and len(query.tokens) > 2 and not any(query.text in passage.text for passage in best):
+        # BM25 may prefer a dozen passages that repeat parts of the query to the one that has it whole.
+        whole = view.best(
+            [], _WHOLE_CANDIDATES, all_of=[term for term in terms.frequency if term not in query.tokens] or query.tokens
+        )
+        best = list(dict.fromkeys(best + whole))
+    return best

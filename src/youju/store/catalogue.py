@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from typing import Literal
 
 from youju.store.database import Database, Row, marks
-from youju.store.records import FileState, NewSource, Root, Scope, Source, SourceText
+from youju.store.graph_writer import GraphWriter
+from youju.store.records import CONTENT_DIGITS, FileState, NewSource, Root, Scope, Source, SourceText
 
 Change = Literal["added", "changed", "unchanged"]
 
@@ -35,8 +36,9 @@ def _source(row: Row) -> Source:
 
 
 class Catalogue:
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, graph: GraphWriter) -> None:
         self._db = db
+        self._graph = graph
 
     def roots(self) -> list[Root]:
         return [Root(*row) for row in self._db.rows("SELECT collection, path, label FROM roots ORDER BY path")]
@@ -46,19 +48,25 @@ class Catalogue:
             self._db.run_many("INSERT INTO roots VALUES (?, ?, ?) ON CONFLICT DO NOTHING", roots)
 
     def collections(self) -> list[str]:
-        return [name for (name,) in self._db.rows("SELECT DISTINCT collection FROM roots ORDER BY collection")]
+        return [
+            name
+            for (name,) in self._db.rows(
+                "SELECT collection FROM roots UNION SELECT collection FROM files WHERE kind <> 'synced' ORDER BY 1"
+            )
+        ]
 
     def files(self, scope: Scope) -> list[FileState]:
         condition, parameters = scope_clause(scope)
-        sql = f"SELECT collection, path, label, stamp, problems FROM files f WHERE {condition}"
+        sql = f"SELECT collection, path, kind, label, stamp, problems FROM files f WHERE {condition}"
         return [FileState(*row) for row in self._db.rows(sql, parameters)]
 
     def row_digests(self, file: FileState) -> dict[str, str]:
-        sql = f"SELECT s.row_id, s.digest {_SOURCES} WHERE f.collection = ? AND f.path = ?"
-        return dict(self._db.rows(sql, file[:2]))
+        sql = f"SELECT s.row_id, s.digest {_SOURCES} WHERE f.collection = ? AND f.path = ? AND f.kind = ?"
+        return dict(self._db.rows(sql, file[:3]))
 
-    def count(self, scope: Scope) -> int:
+    def count(self, scope: Scope, *, only_synced: bool = False) -> int:
         condition, parameters = scope_clause(scope)
+        condition += " AND f.kind = 'synced'" * only_synced
         count: int = self._db.value(f"SELECT count(*) {_SOURCES} WHERE {condition}", parameters)
         return count
 
@@ -79,6 +87,19 @@ class Catalogue:
         condition, parameters = scope_clause(scope)
         return self._db.rows(f"SELECT s.id, f.collection, f.path {_SOURCES} WHERE {condition}", parameters)
 
+    def fingerprint(self, source_id: int) -> tuple[str, str, str]:
+        """Collection, label and content: by either of the last two a decision finds its source again."""
+        sql = f"SELECT f.collection, s.label, substr(s.digest, 1, {CONTENT_DIGITS}) {_SOURCES} WHERE s.id = ?"
+        collection, label, digest = self._db.rows(sql, [source_id])[0]
+        return collection, label, digest
+
+    def same_as(self, collection: str, label: str, digest: str = "") -> list[int]:
+        sql = f"SELECT s.id {_SOURCES} WHERE f.collection = ? AND "
+        rows = self._db.rows(sql + "s.label = ?", [collection, label])
+        if digest and not rows:
+            rows = self._db.rows(sql + f"substr(s.digest, 1, {CONTENT_DIGITS}) = ?", [collection, digest])
+        return [source_id for (source_id,) in rows]
+
     def whole(self, source_id: int) -> SourceText:
         with self._db.reading():
             sql = f"SELECT {_SOURCE_FIELDS}, s.first_passage, s.last_passage {_SOURCES} WHERE s.id = ?"
@@ -89,9 +110,11 @@ class Catalogue:
     def write(self, batch: Sequence[tuple[FileState, Sequence[NewSource]]]) -> Counter[Change]:
         """Store files with the sources read from them, in one transaction. An edit gets new ids."""
         changes: Counter[Change] = Counter()
-        sources, passages = [], []
+        sources, passages, graphs = [], [], []
         with self._db.writing():
-            last: dict[str, int] = dict(self._db.rows("SELECT name, last FROM counters WHERE name <> 'removals'"))
+            last: dict[str, int] = dict(
+                self._db.rows("SELECT name, last FROM counters WHERE name IN ('files', 'sources', 'passages')")
+            )
             for file, read in batch:
                 file_id = self._put_file(file, last["files"] + 1)
                 is_new = file_id > last["files"]
@@ -103,30 +126,34 @@ class Catalogue:
                     if change == "unchanged":
                         continue
                     last["sources"] += 1
+                    graphs.append((last["sources"], file.collection, source.graph))
                     first = last["passages"] + 1
                     last["passages"] += len(source.passages)
-                    sources.append((last["sources"], file_id, label, *source[:-1], first, last["passages"]))
+                    sources.append((last["sources"], file_id, label, *source[:-2], first, last["passages"]))
                     passages += [(id_, last["sources"], *passage) for id_, passage in enumerate(source.passages, first)]
             self._db.run_many(
                 """INSERT INTO sources (id, file_id, label, row_id, title, heading, metadata, pages, characters, digest,
                 first_passage, last_passage) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
                 sources,
             )
-            self._db.run_many("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)", passages)
+            self._graph.insert(graphs)
+            self._db.run_many("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?)", passages)
             self._db.run_many("UPDATE counters SET last = ? WHERE name = ?", [(n, name) for name, n in last.items()])
         return changes
 
     def remove_rows(self, file: FileState, row_ids: Sequence[str]) -> int:
-        sql = f"SELECT s.id {_SOURCES} WHERE f.collection = ? AND f.path = ? AND s.row_id = ?"
+        sql = f"SELECT s.id {_SOURCES} WHERE f.collection = ? AND f.path = ? AND f.kind = ? AND s.row_id = ?"
         with self._db.writing():
-            return self._delete([id_ for row_id in row_ids for (id_,) in self._db.rows(sql, [*file[:2], row_id])])
+            return self._delete([id_ for row_id in row_ids for (id_,) in self._db.rows(sql, [*file[:3], row_id])])
 
     def remove_files(self, files: Sequence[FileState], roots: Sequence[Root]) -> int:
         """Returns how many sources left with them."""
-        sql = f"SELECT s.id {_SOURCES} WHERE f.collection = ? AND f.path = ?"
+        sql = f"SELECT s.id {_SOURCES} WHERE f.collection = ? AND f.path = ? AND f.kind = ?"
         with self._db.writing():
-            removed = self._delete([id_ for file in files for (id_,) in self._db.rows(sql, file[:2])])
-            self._db.run_many("DELETE FROM files WHERE collection = ? AND path = ?", [file[:2] for file in files])
+            removed = self._delete([id_ for file in files for (id_,) in self._db.rows(sql, file[:3])])
+            self._db.run_many(
+                "DELETE FROM files WHERE collection = ? AND path = ? AND kind = ?", [file[:3] for file in files]
+            )
             self._db.run_many("DELETE FROM roots WHERE collection = ? AND path = ?", [root[:2] for root in roots])
         return removed
 
@@ -139,7 +166,7 @@ class Catalogue:
 
     def _put_file(self, file: FileState, next_id: int) -> int:
         file_id: int = self._db.value(
-            """INSERT INTO files VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (path, collection) DO UPDATE
+            """INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (path, collection, kind) DO UPDATE
             SET label = excluded.label, stamp = excluded.stamp, problems = excluded.problems RETURNING id""",
             [next_id, *file],
         )
@@ -148,7 +175,7 @@ class Catalogue:
     def _make_room(self, file_id: int, label: str, source: NewSource) -> Change:
         sql = "SELECT id, digest, label FROM sources WHERE file_id = ? AND row_id = ?"
         for source_id, *stored in self._db.rows(sql, [file_id, source.row_id]):
-            if stored == [source.digest, label]:
+            if stored[0].startswith(source.digest) and stored[1] == label:
                 return "unchanged"
             self._delete([source_id])
             return "changed"
@@ -161,7 +188,7 @@ class Catalogue:
                 "DELETE FROM sources WHERE id = ? RETURNING first_passage, last_passage", [source_id]
             ):
                 self._db.rows("DELETE FROM passages WHERE id BETWEEN ? AND ?", ends)
-                removal = self._db.value("UPDATE counters SET last = last + 1 WHERE name = 'removals' RETURNING last")
-                self._db.rows("INSERT INTO removals VALUES (?, ?)", [removal, source_id])
+                self._db.rows("INSERT INTO removals VALUES (?, ?)", [self._db.next_id("removals"), source_id])
+                self._graph.delete(source_id)
                 deleted += 1
         return deleted

@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,14 @@ from youju.errors import LibraryUnavailable
 _PATIENCE_SECONDS = 60
 # SQLite's own back-off sleeps so long that a small write never finds the gap between two bulk batches.
 _POLL_SECONDS = 0.002
+_VALUES_AT_ONCE = 500
+_PRAGMAS = (
+    "page_size = 16384",
+    "journal_mode = WAL",
+    "synchronous = FULL",  # The index must never be ahead of the rows after a power cut.
+    "foreign_keys = ON",
+    "cache_size = -24000",  # Holds the index of names, whose pages every batch touches.
+)
 _BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
 
 Row = tuple[Any, ...]
@@ -30,6 +38,16 @@ class Database:
             return self._patiently(self._connection(), sql, parameters).fetchall()
         except sqlite3.DatabaseError as error:
             raise self._explain(error) from error
+
+    def rows_among(self, sql: str, values: Iterable[object], parameters: Sequence[object] = ()) -> list[Row]:
+        """Fills the `{}` of an IN list with any number of values. Other placeholders must come after it."""
+        listed = list(values)
+        lists = (listed[at : at + _VALUES_AT_ONCE] for at in range(0, len(listed), _VALUES_AT_ONCE))
+        return [row for some in lists for row in self.rows(sql.format(marks(some)), [*some, *parameters])]
+
+    def next_id(self, counter: str) -> int:
+        last: int = self.value("UPDATE counters SET last = last + 1 WHERE name = ? RETURNING last", [counter])
+        return last
 
     def value(self, sql: str, parameters: Sequence[object] = ()) -> Any:
         rows = self.rows(sql, parameters)
@@ -73,8 +91,7 @@ class Database:
         thread = threading.get_ident()
         if thread not in self._connections:
             connection = sqlite3.connect(self.path, timeout=0, isolation_level=None, check_same_thread=False)
-            # FULL, because the index must never be ahead of the rows after a power cut.
-            for pragma in ("page_size = 16384", "journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+            for pragma in _PRAGMAS:
                 self._patiently(connection, f"PRAGMA {pragma}")
             self._connections[thread] = connection
         return self._connections[thread]

@@ -17,10 +17,11 @@ from youju.text.fold import FOLD_VERSION
 from youju.text.terms import BAR, han_and_words, is_word
 
 # Raise the number whenever the fields or the tokens change: an index of another layout is built anew.
-LAYOUT = f"1-{FOLD_VERSION:08x}"
+LAYOUT = f"2-{FOLD_VERSION:08x}"
 # Large enough that 30M characters make fewer than the eight segments that start a merge.
 _HEAP_BYTES = 170_000_000
 _WRITER_THREADS = 2
+_NAME_MARK = "@"
 _SENTINEL = "watermark"
 # A passage counts as written in a script when it has this many tokens of it.
 _SCRIPT_TOKENS = 5
@@ -31,6 +32,7 @@ def _schema() -> tantivy.Schema:
     # Terms with a bar in them are never asked for. Indexing them costs less than one value for each run.
     builder.add_text_field("han", tokenizer_name="characters_and_pairs", index_option="freq")
     builder.add_text_field("words", tokenizer_name="whitespace", index_option="freq")
+    builder.add_text_field("names", tokenizer_name="raw", index_option="freq")
     builder.add_text_field("tags", tokenizer_name="raw", index_option="basic")
     builder.add_integer_field("id", fast=True)
     builder.add_integer_field("source", indexed=True)
@@ -41,7 +43,14 @@ def _schema() -> tantivy.Schema:
 _SCHEMA = _schema()
 
 
+def name_term(key: str) -> str:
+    """The term for the passages in which extraction found this name."""
+    return _NAME_MARK + key
+
+
 def _field(term: str) -> tuple[str, str]:
+    if term[0] == _NAME_MARK:
+        return "names", term[1:]
     return ("words", term[1:-1]) if is_word(term) else ("han", term)
 
 
@@ -118,6 +127,8 @@ class Writer:
         if len(words) >= _SCRIPT_TOKENS and sum(map(str.isalpha, words)) >= _SCRIPT_TOKENS:
             tags.append("words")
         document = tantivy.Document(id=passage.id, source=passage.source_id, han=han, words=" ".join(words), tags=tags)
+        for key in filter(None, passage.names.split("\t")):
+            document.add_text("names", key)
         self._writer.add_document(document)
 
     def delete_source(self, source_id: int) -> None:

@@ -15,8 +15,8 @@ def m001_sources(db: Database) -> None:
         """CREATE TABLE roots (
             collection TEXT NOT NULL, path TEXT NOT NULL, label TEXT NOT NULL, PRIMARY KEY (collection, path))""",
         """CREATE TABLE files (
-            id INTEGER PRIMARY KEY, collection TEXT NOT NULL, path TEXT NOT NULL, label TEXT NOT NULL,
-            stamp TEXT NOT NULL, problems TEXT NOT NULL, UNIQUE (path, collection))""",
+            id INTEGER PRIMARY KEY, collection TEXT NOT NULL, path TEXT NOT NULL, kind TEXT NOT NULL,
+            label TEXT NOT NULL, stamp TEXT NOT NULL, problems TEXT NOT NULL, UNIQUE (path, collection, kind))""",
         """CREATE TABLE sources (
             id INTEGER PRIMARY KEY, file_id INTEGER NOT NULL REFERENCES files (id), row_id TEXT NOT NULL,
             label TEXT NOT NULL, title TEXT NOT NULL, heading TEXT NOT NULL, metadata TEXT NOT NULL,
@@ -26,14 +26,68 @@ def m001_sources(db: Database) -> None:
         # A source's passages have consecutive ids, and joined in order they are its text.
         """CREATE TABLE passages (
             id INTEGER PRIMARY KEY, source_id INTEGER NOT NULL, start INTEGER NOT NULL, line INTEGER,
-            ahead TEXT NOT NULL, text TEXT NOT NULL)""",
+            ahead TEXT NOT NULL, names TEXT NOT NULL, text TEXT NOT NULL)""",
         "CREATE TABLE removals (id INTEGER PRIMARY KEY, source_id INTEGER NOT NULL)",
     ):
         db.rows(statement)
     db.rows("INSERT INTO library VALUES (?)", [os.urandom(8).hex()])
 
 
-MIGRATIONS = (m001_sources,)
+def m002_graph(db: Database) -> None:
+    for statement in (
+        # Each row says what one source calls one entity. Which rows are the same entity is worked out when asked.
+        """CREATE TABLE names (
+            source_id INTEGER NOT NULL, key TEXT NOT NULL, qualifier TEXT NOT NULL, name TEXT NOT NULL,
+            type TEXT NOT NULL, role TEXT NOT NULL, mentions INTEGER NOT NULL, born INTEGER, detail TEXT NOT NULL,
+            PRIMARY KEY (source_id, key, qualifier))""",
+        "CREATE INDEX names_by_key ON names (key)",
+        "CREATE INDEX names_of_subjects ON names (key, name, source_id) WHERE role = 'subject'",
+        "CREATE INDEX names_that_tell_apart ON names (key) WHERE qualifier <> '' OR role = 'subject'",
+        "CREATE TABLE mentions (source_id INTEGER PRIMARY KEY, spans TEXT NOT NULL)",
+        """CREATE TABLE aliases (
+            source_id INTEGER NOT NULL, alias_key TEXT NOT NULL, alias TEXT NOT NULL, key TEXT NOT NULL,
+            qualifier TEXT NOT NULL, identifying INTEGER NOT NULL)""",
+        "CREATE INDEX aliases_by_source ON aliases (source_id)",
+        "CREATE INDEX aliases_by_alias ON aliases (alias_key)",
+        "CREATE INDEX aliases_by_owner ON aliases (key)",
+        # A relation belongs to the source that it came from, or to a decision. `source_id` is where its quote stands;
+        # once that source is gone, the relation is not cited until the quote is found again.
+        """CREATE TABLE relations (
+            id INTEGER PRIMARY KEY, owner_id INTEGER, decision_id INTEGER, source_id INTEGER, key TEXT NOT NULL,
+            subject_key TEXT NOT NULL, subject_qualifier TEXT NOT NULL, subject_name TEXT NOT NULL,
+            subject_type TEXT NOT NULL, predicate TEXT NOT NULL,
+            object_key TEXT NOT NULL, object_qualifier TEXT NOT NULL, object_name TEXT NOT NULL,
+            object_type TEXT NOT NULL, tier TEXT NOT NULL, quote TEXT NOT NULL, start INTEGER, line INTEGER,
+            page INTEGER, home TEXT, collection TEXT, known_sources INTEGER)""",
+        "CREATE INDEX relations_by_owner ON relations (owner_id)",
+        "CREATE INDEX relations_by_key ON relations (key)",
+        "CREATE INDEX relations_by_subject ON relations (subject_key)",
+        "CREATE INDEX relations_by_object ON relations (object_key)",
+        "CREATE INDEX relations_quoting_elsewhere ON relations (source_id) WHERE home IS NOT NULL",
+        "CREATE TABLE caches (name TEXT PRIMARY KEY, state TEXT NOT NULL, value TEXT NOT NULL)",
+    ):
+        db.rows(statement)
+
+
+def m003_review(db: Database) -> None:
+    for statement in (
+        """CREATE TABLE proposals (
+            id TEXT PRIMARY KEY, kind TEXT NOT NULL, details TEXT NOT NULL, at TEXT NOT NULL)""",
+        """CREATE TABLE decisions (
+            id INTEGER PRIMARY KEY, item TEXT NOT NULL, action TEXT NOT NULL, details TEXT NOT NULL,
+            summary TEXT NOT NULL, person TEXT NOT NULL, at TEXT NOT NULL, salt TEXT NOT NULL,
+            undone INTEGER NOT NULL)""",
+        "CREATE TABLE overruled (key TEXT NOT NULL, decision_id INTEGER NOT NULL, PRIMARY KEY (key, decision_id))",
+        # The log holds no text, so that a decision's words can be erased and the chain still checks.
+        """CREATE TABLE audit (
+            id INTEGER PRIMARY KEY, at TEXT NOT NULL, action TEXT NOT NULL, decision_id INTEGER NOT NULL,
+            digest TEXT NOT NULL, hash TEXT NOT NULL)""",
+        "INSERT INTO counters VALUES ('decisions', 0), ('audit', 0), ('graph', 0)",
+    ):
+        db.rows(statement)
+
+
+MIGRATIONS = (m001_sources, m002_graph, m003_review)
 
 
 def migrate(db: Database) -> None:

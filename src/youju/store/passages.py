@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from youju.store.catalogue import scope_clause
-from youju.store.database import Database, marks
+from youju.store.database import Database
 from youju.store.records import Passage, Scope
 
-_SELECT = """SELECT p.id, p.source_id, p.start, p.line, p.ahead, p.text, s.label, s.title, s.heading, s.pages,
-    f.collection, f.path
+_SELECT = """SELECT p.id, p.source_id, p.start, p.line, p.ahead, p.names, p.text,
+    s.label, s.title, s.heading, s.pages, f.collection, f.path
     FROM passages p CROSS JOIN sources s CROSS JOIN files f WHERE s.id = p.source_id AND f.id = s.file_id"""
-_IDS_AT_ONCE = 500
+_SEARCHED = "f.kind <> 'graph'"
 
 
 class Watermark(NamedTuple):
@@ -27,9 +27,8 @@ class Passages:
     def get(self, ids: Sequence[int]) -> list[Passage]:
         """In the order asked for, without those that have been removed."""
         found: dict[int, Passage] = {}
-        for at in range(0, len(ids), _IDS_AT_ONCE):
-            some = ids[at : at + _IDS_AT_ONCE]
-            found |= {row[0]: Passage(*row) for row in self._db.rows(f"{_SELECT} AND p.id IN ({marks(some)})", some)}
+        for row in self._db.rows_among(f"{_SELECT} AND p.id IN ({{}})", ids):
+            found[row[0]] = Passage(*row)
         return [found[id_] for id_ in ids if id_ in found]
 
     def widened(self, passage: Passage, *, before: int = 0, after: int = 0) -> Passage:
@@ -43,12 +42,12 @@ class Passages:
         return passage
 
     def between(self, after: int, through: int) -> list[Passage]:
-        sql = f"{_SELECT} AND p.id > ? AND p.id <= ? ORDER BY p.id"
+        sql = f"{_SELECT} AND {_SEARCHED} AND p.id > ? AND p.id <= ? ORDER BY p.id"
         return [Passage(*row) for row in self._db.rows(sql, [after, through])]
 
     def newest(self, after: int, scope: Scope, limit: int) -> list[Passage]:
         condition, parameters = scope_clause(scope)
-        sql = f"{_SELECT} AND p.id > ? AND {condition} ORDER BY p.id DESC LIMIT ?"
+        sql = f"{_SELECT} AND {_SEARCHED} AND p.id > ? AND {condition} ORDER BY p.id DESC LIMIT ?"
         return [Passage(*row) for row in self._db.rows(sql, [after, *parameters, limit])]
 
     def removed_sources(self, after: int, through: int) -> list[int]:
@@ -59,9 +58,15 @@ class Passages:
         last: dict[str, int] = dict(self._db.rows("SELECT name, last FROM counters"))
         return Watermark(last["passages"], last["removals"])
 
+    def of_source(self, source_id: int) -> list[Passage]:
+        sql = f"{_SELECT} AND p.id BETWEEN (SELECT first_passage FROM sources WHERE id = ?) AND"
+        rows = self._db.rows(f"{sql} (SELECT last_passage FROM sources WHERE id = ?) ORDER BY p.id", [source_id] * 2)
+        return [Passage(*row) for row in rows]
+
     def count(self) -> int:
-        count: int = self._db.value("SELECT coalesce(sum(last_passage - first_passage + 1), 0) FROM sources")
-        return count
+        """Of the passages that are searched."""
+        sql = "SELECT sum(last_passage - first_passage + 1) FROM sources s JOIN files f ON f.id = s.file_id"
+        return self._db.value(f"{sql} WHERE {_SEARCHED}") or 0
 
     def incomplete_sources(self) -> list[str]:
         """Labels of the sources that have lost a passage."""

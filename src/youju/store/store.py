@@ -1,17 +1,22 @@
 """A library's folder: the rows, and the index beside them."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from youju.language import say
+from youju.store.caches import Caches
 from youju.store.catalogue import Catalogue
 from youju.store.database import Database, cannot_open
+from youju.store.graph_reader import GraphReader
+from youju.store.graph_writer import GraphWriter
 from youju.store.index import LAYOUT, Index, Snapshot
 from youju.store.migrations import migrate
 from youju.store.passages import Passages, Watermark
 from youju.store.records import TAIL_PASSAGES, Passage, Scope
+from youju.store.review import ReviewRecords
 
 if TYPE_CHECKING:
     from youju.store.indexer import Indexer
@@ -31,16 +36,33 @@ class Health:
 class View:
     """The passages that one query may see."""
 
-    def __init__(self, passages: Passages, snapshot: Snapshot, scope: Scope, unseen: int) -> None:
-        self.passages = passages
+    def __init__(self, store: "Store", snapshot: Snapshot, scope: Scope) -> None:
+        unseen = store.passages.watermark().passage - snapshot.watermark.passage
+        self.store = store
+        self.passages = passages = store.passages
+        self.graph = store.graph(scope)
         self.scope = scope
         self.han_passages = snapshot.han_passages
         self.word_passages = snapshot.word_passages
         self.size = snapshot.size
         # Passages that another process has stored and is still indexing.
-        self.pending = max(0, unseen - TAIL_PASSAGES)
+        self._pending = max(0, unseen - TAIL_PASSAGES)
         self._snapshot = snapshot
         self._tail = passages.newest(snapshot.watermark.passage, scope, TAIL_PASSAGES) if unseen else []
+
+    @property
+    def caveat(self) -> str:
+        if self._pending:
+            return say(
+                f"{self._pending:,} new passages are still being indexed and were not searched.",
+                f"另有 {self._pending:,} 段新文本正在建立索引，尚未检索。",
+            )
+        if self.size or self._tail:
+            return ""
+        return say(
+            f"The library at {self.store.folder} has no documents. Add some with `youju add`.",
+            f"文库 {self.store.folder} 中还没有文档。请先用 `youju add` 加入。",
+        )
 
     def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
         """How many passages hold each term."""
@@ -69,7 +91,10 @@ class Store:
         self.folder = folder
         self._db = Database(folder / "library.sqlite")
         migrate(self._db)
-        self.catalogue = Catalogue(self._db)
+        self.graph_writer = GraphWriter(self._db)
+        self.catalogue = Catalogue(self._db, self.graph_writer)
+        self.records = ReviewRecords(self._db)
+        self.caches = Caches(self._db)
         self.passages = Passages(self._db)
         self._index = Index(folder / "youju-index" / f"{LAYOUT}-{self._db.value('SELECT identity FROM library')}")
 
@@ -79,7 +104,18 @@ class Store:
             with self.indexing(wait=False):
                 pass
         snapshot = self._index.snapshot()
-        return View(self.passages, snapshot, scope, self.passages.watermark().passage - snapshot.watermark.passage)
+        return View(self, snapshot, scope)
+
+    def graph(self, scope: Scope) -> GraphReader:
+        return GraphReader(self._db, scope)
+
+    def writing(self) -> AbstractContextManager[None]:
+        """One transaction round several writes."""
+        return self._db.writing()
+
+    def reading(self) -> AbstractContextManager[None]:
+        """One moment for several reads."""
+        return self._db.reading()
 
     def indexing(self, *, wait: bool = True) -> "Indexer":
         from youju.store.indexer import Indexer

@@ -1,8 +1,13 @@
 """A span: a source's own words, and where they stand."""
 
+import os
 from dataclasses import dataclass
+from typing import Literal
 
 from youju.language import say
+
+# A: a relation that a person confirmed or curated. B: one extracted from a passage. C: a passage from full-text search.
+Tier = Literal["A", "B", "C"]
 
 
 @dataclass(frozen=True)
@@ -21,9 +26,23 @@ class Span:
 
     @property
     def place(self) -> str:
-        """The source with its page or line, as a citation gives it."""
+        """The source with its page or line, as a citation gives it. A row's id means nothing without its file."""
+        file = os.path.basename(self.path)
+        name = self.source if self.source.endswith(file) else f"{file}#{self.source}"
         if self.page:
-            return say(f"{self.source}, page {self.page}", f"{self.source}，第 {self.page} 页")
+            return say(f"{name}, page {self.page}", f"{name}，第 {self.page} 页")
         if self.line:
-            return say(f"{self.source}, line {self.line}", f"{self.source}，第 {self.line} 行")
-        return self.source
+            return say(f"{name}, line {self.line}", f"{name}，第 {self.line} 行")
+        return name
+
+    def overlaps(self, other: "Span") -> bool:
+        same_source = (self.collection, self.path, self.source) == (other.collection, other.path, other.source)
+        return same_source and self.start < other.end and other.start < self.end
+
+    def as_evidence(self, tier: Tier) -> "Evidence":
+        return Evidence(**{name: getattr(self, name) for name in Span.__dataclass_fields__}, tier=tier)
+
+
+@dataclass(frozen=True)
+class Evidence(Span):
+    tier: Tier

@@ -3,6 +3,7 @@
 import re
 import threading
 import unicodedata
+from collections import Counter
 from contextlib import closing
 
 import pypdfium2
@@ -25,6 +26,8 @@ _NOT_TEXT = re.compile("[\0-\x08\x0b-\x1f\xad\ud800-\udfff\ufeff\uffff]")
 # PDFium joins a line that ends in a hyphen to the next, and leaves U+FFFE in the hyphen's place.
 _LINE_END_HYPHEN = re.compile(r"([^\W\u3000-\U0010ffff]{0,40}+)\ufffe([^\W\u3000-\U0010ffff]{0,40})")
 _SPACE_IN_CHINESE = re.compile(f"(?<=[{UNSPACED}]) +(?=[{UNSPACED}“”])|(?<=[“”]) +(?=[{UNSPACED}])")
+_NUMBER_LINE = r"[-–—·第 ]*(?:Page )?(\d{1,4})(?: ?(?:/|of) ?\d+)?[-–—·页頁 ]*"
+_LONE_NUMBER = re.compile(rf"\A{_NUMBER_LINE}\n|\n{_NUMBER_LINE}\Z")
 
 
 def read(path: str) -> Document:
@@ -37,6 +40,7 @@ def read(path: str) -> Document:
         with closing(pdf):
             pages = [_page_text(pdf, number) for number in range(len(pdf))]
             title, author = _property(pdf, "Title"), _property(pdf, "Author")
+    pages = _without_page_numbers(pages)
     words = _unbroken_words(" ".join(pages))
     # A sentence often runs on to the next page, so pages are parted like lines.
     text, starts = paged((_without_hyphenation(page, words) for page in pages), between="\n")
@@ -56,6 +60,17 @@ def _page_text(pdf: pypdfium2.PdfDocument, number: int) -> str:
     text = _GLYPH_FORMS.sub(lambda form: unicodedata.normalize("NFKC", form[0]).translate(_RADICALS), text)
     text = _SPACE_IN_CHINESE.sub("", text.replace("\xa0", " "))
     return "\n".join(line.rstrip() for line in text.split("\n")).strip()
+
+
+def _without_page_numbers(pages: list[str]) -> list[str]:
+    """A number alone on a first or last line is the page's if it keeps step with another page's."""
+    found = [(at, match) for at, page in enumerate(pages) for match in _LONE_NUMBER.finditer(page)]
+    offsets = Counter(int(match[1] or match[2]) - at for at, match in found)
+    kept = list(pages)
+    for at, match in reversed(found):
+        if offsets[int(match[1] or match[2]) - at] > 1:
+            kept[at] = kept[at][: match.start()] + kept[at][match.end() :]
+    return kept
 
 
 def _unbroken_words(text: str) -> set[str]:

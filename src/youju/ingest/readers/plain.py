@@ -14,9 +14,9 @@ def decode(data: bytes) -> str:
         data,
         cp_isolation=_ENCODINGS,
         # Many short samples take half the default's time, and still meet Chinese that follows pages of ASCII.
-        steps=16,
-        chunk_size=32,
-        threshold=0.5,  # The default refuses classical Chinese for its dense punctuation and rare characters.
+        steps=8,
+        chunk_size=128,
+        threshold=1.0,  # The default refuses classical Chinese for its dense punctuation and rare characters.
         preemptive_behaviour=False,  # A declared charset often outlives a conversion.
     )
     # The scores tie on a short text, and bytes are seldom valid UTF-8 by chance.

@@ -17,9 +17,12 @@ from youju.store.store import Health, Store, View
 if TYPE_CHECKING:
     import threading
 
+    from youju.answer.ask import Turn
     from youju.answer.evaluation import Evaluation
     from youju.answer.types import Answer
     from youju.ingest.report import AddReport, Progress
+    from youju.library.graph import Graph
+    from youju.library.review import Review
     from youju.search.hits import Hit
     from youju.search.locate import Location
     from youju.search.phrases import Concordance
@@ -48,31 +51,50 @@ class Library:
     def close(self) -> None:
         self._store.close()
 
+    @property
+    def graph(self) -> Graph:
+        """Entities and relations. `graph.of(collection)` sees only some collections."""
+        from youju.library.graph import Graph
+
+        return Graph(self._store)
+
+    @property
+    def review(self) -> Review:
+        """The queue of everything that needs a person, and the log of what they decided."""
+        from youju.library.review import Review
+
+        return Review(self._store)
+
     def add(
-        self, *paths: PathLike, collection: str | None = None, prune: bool = False, progress: Progress | None = None
+        self,
+        *paths: PathLike,
+        collection: str | None = None,
+        prune: bool = False,
+        graph: bool = True,
+        progress: Progress | None = None,
     ) -> AddReport:
         """Add files, folders and JSONL rows, or bring them up to date. With no path, sync all that was added before.
 
         A path that is missing, unreadable or newly empty raises MissingFolder and changes nothing, unless `prune`.
         """
-        from youju.ingest.sync import sync
+        from youju.ingest.sync import SyncOptions, sync
 
-        return sync(self._store, paths, collection=collection_name(collection), prune=prune, progress=progress)
+        return sync(self._store, paths, SyncOptions(collection_name(collection), prune, graph, progress))
 
     def watch(
         self,
         *paths: PathLike,
         collection: str | None = None,
         prune: bool = False,
+        graph: bool = True,
         progress: Progress | None = None,
         stop: threading.Event | None = None,
     ) -> Iterator[AddReport | MissingFolder]:
         """Like `add`, again at every change, until `stop` is set. `prune` applies to the first sync alone."""
+        from youju.ingest.sync import SyncOptions
         from youju.ingest.watch import watch
 
-        return watch(
-            self._store, paths, collection=collection_name(collection), prune=prune, progress=progress, stop=stop
-        )
+        return watch(self._store, paths, SyncOptions(collection_name(collection), prune, graph, progress), stop)
 
     def sources(self, *, collection: Collections = None, within: PathLike | None = None) -> list[Source]:
         return self._store.catalogue.sources(scope_of(self._store, collection, within))
@@ -113,17 +135,31 @@ class Library:
 
         return locate(quotation, self._view(collection, within), checked_limit(limit))
 
-    def ask(self, question: str, *, collection: Collections = None, within: PathLike | None = None) -> Answer:
-        """The sources' own sentences that answer the question, or `no_evidence`."""
+    def ask(
+        self,
+        question: str,
+        *,
+        history: Sequence[Turn] = (),
+        collection: Collections = None,
+        within: PathLike | None = None,
+    ) -> Answer:
+        """The sources' own sentences that answer the question, or `no_evidence`.
+
+        `history` holds the earlier answers or questions of a conversation, oldest first.
+        """
         from youju.answer.ask import ask
 
-        return ask(question, self._view(collection, within))
+        return ask(question, self._view(collection, within), history)
 
     def evaluate(self, golden: PathLike, *, collection: Collections = None) -> Evaluation:
         """Score the library on a file of questions whose answers are known."""
         from youju.answer.evaluation import evaluate
 
         return evaluate(os.fspath(golden), self._store, scope_of(self._store, collection))
+
+    def caveat(self) -> str:
+        """Why finding nothing just now would not mean that the sources lack it; "" when it would."""
+        return self._view(None, None).caveat
 
     def doctor(self) -> Health:
         """Check the stored text, and rebuild the index if it is missing or damaged."""

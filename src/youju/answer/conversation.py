@@ -1,0 +1,78 @@
+"""Read a question in the light of the turns before it."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from youju.answer.types import Answer
+from youju.graph.keys import name_key
+from youju.graph.model import Entity
+from youju.text.fold import fold
+
+_ANYTHING = ("work", "place", "organization", "concept", "event", "name")
+# Each pronoun, and the types of entity that it can mean.
+_PRONOUNS = tuple(
+    (re.compile(pattern), types)
+    for pattern, types in (
+        (
+            r"[这那该]一?[本部卷]?(?:书|经|论|作品)(?![历常济过])|此[书经]|\b(?:this|that|the) (?:book|work|text|sutra)\b(?! of)",
+            ("work",),
+        ),
+        (
+            r"[这那该]一?[个座]?(?:地方|寺|城市?)|那里|那儿|此地|\b(?:this|that) (?:place|temple|city)\b",
+            ("place", "organization"),
+        ),
+        (r"(?<![其吉利排])[他她](?![们人方乡])|此人|[这那][个位]人|\b(?:he|she|him|his|her)\b", ("person", "name")),
+        (r"(?<!其)它(?!们)|\b(?:it|its)\b", _ANYTHING),
+    )
+)
+_POSSESSIVE = ("his", "its")
+_ORDINALS = {
+    word: number
+    for number, words in enumerate(("一 first", "二 second", "三 third", "四 fourth", "五 fifth"), 1)
+    for word in words.split()
+}
+_PICKS_BY_NUMBER = re.compile(
+    r"\W*(?:the |第|选)?(\d+|[一二三四五]|first|second|third|fourth|fifth)(?: one|[个位])?\W*"
+)
+_ONLY_POINTS = re.compile(r"的?[那这]一?[个位]|我[是说指]+的?是?|[的是]|\b(?:the|one|i mean|from|of|in)\b")
+
+
+class Reading(NamedTuple):
+    question: str
+    chosen: dict[str, Entity]  # By the key of the name that the question now has for it.
+    dangling: str  # A pronoun that nothing earlier explains.
+
+
+def read_in_context(question: str, history: Sequence[Answer]) -> Reading:
+    if history and history[-1].choices and (picked := _picked(question, history[-1].choices)):
+        names = (picked.name, *picked.aliases)
+        return Reading(history[-1].understood, dict.fromkeys(map(name_key, names), picked), "")
+    recent = [entity for answer in reversed(history) for entity in answer.entities]
+    for pronoun, types in _PRONOUNS:
+        if found := pronoun.search(fold(question)):
+            meant = next((entity for kind in (types[:1], types) for entity in recent[:8] if entity.type in kind), None)
+            if meant is None:
+                return Reading(question, {}, question[found.start() : found.end()])
+            name = meant.name + "'s" * (found[0] in _POSSESSIVE)
+            return Reading(
+                question[: found.start()] + name + question[found.end() :], {name_key(meant.name): meant}, ""
+            )
+    return Reading(question, {}, "")
+
+
+def _picked(reply: str, choices: Sequence[Entity]) -> Entity | None:
+    """By number, or by words that only one choice's name or detail has."""
+    if number := _PICKS_BY_NUMBER.fullmatch(fold(reply)):
+        place = _ORDINALS.get(number[1]) or int(number[1])
+        if 1 <= place <= len(choices):
+            return choices[place - 1]
+    words = re.sub(
+        "[朝代]", " ", name_key(_ONLY_POINTS.sub(" ", fold(reply)).replace(fold(choices[0].name), " "))
+    ).split()
+    fitting = [
+        one
+        for one in choices
+        if words and all(word in name_key(f"{one.name} {one.detail} {one.type}") for word in words)
+    ]
+    return fitting[0] if len(fitting) == 1 else None

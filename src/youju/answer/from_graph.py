@@ -1,0 +1,158 @@
+"""Answer from the graph's relations. Each function gives nothing when the graph has nothing to say."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from youju.answer.routing import NAME, AskedRelation, Routing
+from youju.answer.types import Sentence
+from youju.graph.model import Entity, Relation
+from youju.graph.network import Network
+from youju.graph.relation_types import CLAIM, DEFINED
+from youju.graph.walk import walk
+from youju.language import say
+from youju.text.terms import key_of
+
+_MOST_RELATIONS = 10
+_RELATIONS_IN_A_SKETCH = 4
+_MOST_NAMESAKES = 40
+_LONGEST_CONNECTION = 4
+_DATED = ("born_on", "died_on")
+# "X是谁的老师" asks for the other end than "X的老师是谁".
+_IS_WHOSE = re.compile(f"{NAME}[是为][^{NAME}]*的$|^ whose $|{NAME}(?: (?:the|a) )+$")
+_PASSIVE = re.compile(f"{NAME}.*[是由被为]")
+_BY, _OF = key_of("by"), key_of("of")
+
+
+@dataclass
+class GraphAnswer:
+    relations: list[Relation] = field(default_factory=list)
+    entities: list[Entity] = field(default_factory=list)
+    # Namesakes between which the reader must choose, because their answers differ.
+    choices: list[Entity] = field(default_factory=list)
+
+
+def sentence_of(relation: Relation) -> Sentence:
+    reading = str(relation) if relation.tier == "A" else say(f"In this passage: {relation}", f"据此段：{relation}")
+    return Sentence(relation.evidence[0].quote, relation.evidence[:1], reading, relation.id)
+
+
+def answer_from_graph(routing: Routing, network: Network, kind: str, chosen: dict[str, Entity]) -> GraphAnswer:
+    """`kind` is the kind of answer asked for, and `chosen` the namesakes that the reader has picked, by name."""
+    named = [
+        [chosen[name]] if name in chosen else network.identities.named(name)[:_MOST_NAMESAKES] for name in routing.names
+    ]
+    if not named or not all(named):
+        return GraphAnswer()
+    if routing.intent == "connect":
+        options = [([a, b], _connection(network, a, b)) for a in named[0][:6] for b in named[1][:6] if a != b]
+    elif routing.intent == "compare":
+        options = [([one[0] for one in named], [r for one in named if not one[1:] for r in _sketch(network, one[0])])]
+    elif routing.intent == "explain":
+        options = [([entity], _sketch(network, entity)) for entity in named[0]]
+    else:
+        others = {entity.id for entities in named[1:] for entity in entities}
+        options = [([entity], _asked(routing, network, entity, others, kind)) for entity in named[0]]
+    speaking = [(entities, relations) for entities, relations in options if relations]
+    if not speaking:
+        return GraphAnswer(entities=[entities[0] for entities in named])
+    said = [{(one.subject.name, one.predicate, one.object.name) for one in relations} for _, relations in speaking]
+    if all(one == said[0] for one in said):
+        return GraphAnswer(speaking[0][1], speaking[0][0])
+    place = 0 if len({entities[0] for entities, _ in speaking}) > 1 else 1
+    choices = {entities[place] for entities, _ in speaking}
+    return GraphAnswer(choices=sorted(choices, key=lambda entity: (-entity.sources, entity.id)))
+
+
+def _sketch(network: Network, entity: Entity) -> list[Relation]:
+    """What the entity is, and then a few of its relations. With no definition, the text explains it better."""
+    triples = network.triples_of([entity.id])
+    defining = {key: rows for key, rows in triples.items() if key[0] == entity.id and key[1] in (DEFINED, CLAIM)}
+    definitions = network.relations_from(defining, 2)
+    near = [one.relation for one in walk(network, entity, 1, (), _RELATIONS_IN_A_SKETCH + 2)[0]]
+    return definitions + [one for one in near if one.predicate not in (DEFINED, CLAIM)][:_RELATIONS_IN_A_SKETCH]
+
+
+def _connection(network: Network, one: Entity, other: Entity) -> list[Relation]:
+    if direct := network.relations_from(network.triples_between(one.id, other.id), _MOST_RELATIONS):
+        return direct
+    from youju.graph.paths import paths_between
+
+    return [
+        step for path in paths_between(network, one, other, frozenset(), _LONGEST_CONNECTION, 1) for step in path.steps
+    ]
+
+
+def _asked(routing: Routing, network: Network, entity: Entity, others: set[str], kind: str) -> list[Relation]:
+    if not routing.relations:
+        return [one.relation for one in walk(network, entity, 1, (), _MOST_RELATIONS)[0]]
+    name_at = routing.frame.index(NAME)
+    # In "X的弟子写了什么" the nearer relation is followed first, and nouns bind before verbs.
+    steps = sorted(routing.relations, key=lambda asked: (asked.cues[0].role.endswith("verbs"), abs(asked.at - name_at)))
+    if len({cue.predicate for asked in steps for cue in asked.cues}) == len(steps[0].cues):
+        steps = steps[:1]
+    chains: list[tuple[str, list[Relation]]] = [(entity.id, [])]
+    for number, asked in enumerate(steps):
+        is_last = number == len(steps) - 1
+        wanted = _wanted(routing.frame, name_at, asked, kind if is_last else "")
+        chains = [
+            (relation.other(reached).id, [*before, relation])
+            for reached, before in chains[:_MOST_RELATIONS]
+            for relation in _followed(network, reached, wanted, others if is_last else set())
+        ]
+    chains = [
+        chain
+        for chain in chains
+        if _fits(kind, chain[1][-1].subject if chain[1][-1].subject.id == chain[0] else chain[1][-1].object)
+    ]
+    return list(dict.fromkeys(relation for _, chain in chains for relation in chain))[:_MOST_RELATIONS]
+
+
+def _wanted(frame: str, name_at: int, asked: AskedRelation, kind: str) -> set[tuple[str, bool]]:
+    """Each kind of relation that is meant, and whether the known entity is its subject."""
+    before, after, name_is_first = frame[: asked.at], frame[asked.end :], name_at < asked.at
+    wanted = set()
+    for predicate, role in asked.cues:
+        if role.endswith("verbs"):
+            is_passive = _BY in frame or bool(
+                name_is_first and _PASSIVE.search(before) and re.search("[谁哪何什]", before)
+            )
+            stands_first = name_is_first != (is_passive and not predicate.endswith(("_in", "_on", "_at")))
+            is_subject = stands_first == (role == "verbs")
+        else:
+            is_named_by_noun = bool(_IS_WHOSE.search(before)) and not after.startswith(_OF + NAME)
+            is_subject = (role == "subjects") == is_named_by_noun
+        is_other_question = (
+            len(asked.cues) > 1 and kind in ("time", "place") and (predicate in _DATED) != (kind == "time")
+        )
+        if not is_other_question:
+            wanted.add((predicate, is_subject))
+    return (
+        wanted
+        | {("native_of", True) for one in wanted if one == ("born_in", True)}
+        | {("born_in", True) for one in wanted if one == ("native_of", True)}
+    )
+
+
+def _followed(network: Network, entity_id: str, wanted: set[tuple[str, bool]], others: set[str]) -> Iterable[Relation]:
+    triples = {
+        (subject, predicate, object_): rows
+        for (subject, predicate, object_), rows in network.triples_of([entity_id]).items()
+        if (not others or not others.isdisjoint((subject, object_)))
+        and any(
+            predicate == name and (is_subject == (subject == entity_id) or network.types[name].symmetric or others)
+            for name, is_subject in wanted
+        )
+    }
+    return network.relations_from(triples, _MOST_RELATIONS)
+
+
+def _fits(kind: str, reached: Entity) -> bool:
+    """A relation says who and what; it does not answer when, why or how many, unless it ends in a date."""
+    if kind in ("reason", "amount"):
+        return False
+    if kind == "time":
+        return reached.type == "value"
+    return reached.type not in {"person": ("place", "work", "value"), "place": ("person", "work", "value")}.get(
+        kind, ()
+    )

@@ -1,0 +1,131 @@
+"""The one queue for everything that needs a person. What a decision does is up to the handler of its item."""
+
+import getpass
+import json
+import os
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from youju.errors import InvalidInput
+from youju.governance import audit
+from youju.store.review import DecisionRow, ProposalRow
+from youju.store.store import Store
+from youju.text.spans import Evidence
+
+ID_LENGTH = 12
+
+
+@dataclass(frozen=True)
+class Item:
+    id: str  # From its content, so that it survives re-indexing.
+    kind: str
+    summary: str
+    evidence: tuple[Evidence, ...] = ()
+    details: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Decision:
+    id: int
+    item: str
+    action: str
+    summary: str
+    person: str
+    at: str
+    undone: bool
+
+
+class Handler(Protocol):
+    def waiting(self) -> list[Item]:
+        """The items that need a person."""
+
+    def find(self, item_id: str) -> Item | None:
+        """An item that a person may decide, waiting or not."""
+
+    def apply(self, decision_id: int, item: Item, action: str, changes: Mapping[str, str]) -> None:
+        """Raises InvalidInput for an action that does not fit the item."""
+
+
+def item_id(*content: object) -> str:
+    return audit.digest(*content)[:ID_LENGTH]
+
+
+def propose(store: Store, kind: str, details: Mapping[str, object]) -> str:
+    """The same proposal made twice waits once."""
+    proposal = ProposalRow(item_id(kind, details), kind, json.dumps(details, ensure_ascii=False), audit.now())
+    with store.writing():
+        store.records.propose(proposal)
+    return proposal.id
+
+
+class Queue:
+    def __init__(self, store: Store, handlers: Sequence[Handler]) -> None:
+        self._store = store
+        self._handlers = handlers
+
+    def waiting(self) -> list[Item]:
+        return [item for handler in self._handlers for item in handler.waiting()]
+
+    def decide(self, item_ids: Sequence[str], action: str, changes: Mapping[str, str]) -> list[Decision]:
+        """All of the items are decided, or none."""
+        with self._store.writing():
+            found = [self._find(one.strip().lower()) for one in dict.fromkeys(item_ids)]
+            decisions = []
+            for handler, item in found:
+                decisions.append(decision := self.record(item, action, changes))
+                handler.apply(decision.id, item, action, changes)
+        return decisions
+
+    def record(self, item: Item, action: str, changes: Mapping[str, str]) -> Decision:
+        records = self._store.records
+        with self._store.writing():
+            details = json.dumps(item.details | {"changes": changes}, ensure_ascii=False)
+            summary = " ⇒ ".join(filter(None, [item.summary, ", ".join(map(": ".join, changes.items()))]))
+            made = (details, summary, _person(), audit.now(), os.urandom(16).hex(), False)
+            row = DecisionRow(records.next_id("decisions"), item.id, action, *made)
+            records.decide(row)
+            audit.append(records, action, row)
+            self._store.graph_writer.touch()
+        return _decision(row)
+
+    def undo(self, decision_ids: Sequence[int]) -> list[Decision]:
+        """With no ids, undoes the latest decision that stands."""
+        records = self._store.records
+        with self._store.writing():
+            standing = {row.id: row for row in records.decisions() if not row.undone}
+            chosen = list(dict.fromkeys(decision_ids)) or list(standing)[-1:]
+            if not chosen or not standing.keys() >= set(chosen):
+                raise InvalidInput(
+                    "No such decision stands. `youju review history` lists them by number.",
+                    "没有这项仍然有效的决定。可用 `youju review history` 查看编号。",
+                )
+            for number in chosen:
+                records.mark_undone(number)
+                self._store.graph_writer.withdraw(number)
+                audit.append(records, audit.UNDO, standing[number])
+            self._store.graph_writer.touch()
+        return [_decision(standing[number]._replace(undone=True)) for number in chosen]
+
+    def history(self) -> list[Decision]:
+        return [_decision(row) for row in self._store.records.decisions()]
+
+    def _find(self, wanted: str) -> tuple[Handler, Item]:
+        for handler in self._handlers:
+            if wanted.isascii() and (item := handler.find(wanted)):
+                return handler, item
+        raise InvalidInput(
+            f"Nothing to review has the id {wanted}. `youju review list` and `youju graph quick` show ids.",
+            f"没有编号为 {wanted} 的待审项。可用 `youju review list` 或 `youju graph quick` 查看编号。",
+        )
+
+
+def _decision(row: DecisionRow) -> Decision:
+    return Decision(row.id, row.item, row.action, row.summary, row.person, row.at, bool(row.undone))
+
+
+def _person() -> str:
+    with suppress(OSError, KeyError):
+        return getpass.getuser()
+    return "unknown"

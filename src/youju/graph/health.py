@@ -1,0 +1,93 @@
+"""A report on the state of the graph."""
+
+from collections import Counter
+from dataclasses import asdict, dataclass
+
+from youju.graph.metrics import rustworkx_graph
+from youju.graph.model import Entity
+from youju.graph.network import Network
+from youju.graph.resolve import without_honorific
+from youju.graph.shape import shape_of
+from youju.language import say
+
+_EXAMPLES = 20
+
+
+@dataclass(frozen=True)
+class GraphHealth:
+    sources: int
+    entities: int
+    entities_by_type: dict[str, int]
+    relations: int
+    relations_by_tier: dict[str, int]
+    relations_by_type: dict[str, int]
+    vectors: int  # Passages that have one. Nothing makes vectors without a model.
+    components: int
+    largest_component: int
+    orphans: int  # Entities with no relation to another.
+    orphan_examples: list[str]
+    stale_quotes: int  # Confirmed or imported relations whose quote is in no source.
+    likely_duplicates: list[list[str]]  # Pairs of entity ids.
+
+    @property
+    def summary(self) -> str:
+        """A short block for an agent's MEMORY.md."""
+        tiers = ", ".join(f"{tier} {count:,}" for tier, count in self.relations_by_tier.items()) or "0"
+        english = (
+            f"## youju knowledge graph\n- Sources {self.sources:,}, entities {self.entities:,}, relations {tiers}\n"
+            f"- Components {self.components:,}, orphans {self.orphans:,}, stale quotes {self.stale_quotes:,}\n- Query: "
+        )
+        chinese = (
+            f"## 有据知识图谱\n- 资料 {self.sources:,}，实体 {self.entities:,}，关系 {tiers}\n"
+            f"- 连通分量 {self.components:,}，孤立实体 {self.orphans:,}，失效引文 {self.stale_quotes:,}\n- 查询："
+        )
+        return say(english, chinese) + "`youju ask Q`, `youju graph quick|graph|deep NAME`, `youju graph path A B`"
+
+
+def all_entities(network: Network) -> list[Entity]:
+    identities = network.identities
+    identities.load_whole(keys := network.graph.keys())
+    return sorted({entity for key in keys for entity in identities.named(key)}, key=lambda entity: entity.id)
+
+
+def health(network: Network) -> GraphHealth:
+    return GraphHealth(**network.store.caches.stored("health", network.graph, lambda: asdict(_examine(network))))
+
+
+def _examine(network: Network) -> GraphHealth:
+    import rustworkx
+
+    entities, shape = all_entities(network), shape_of(network)
+    triples = network.triples(network.graph.relations())
+    components = rustworkx.connected_components(rustworkx_graph(shape))
+    joined = set(shape.ids)
+    best_known = sorted(entities, key=lambda entity: -entity.sources)
+    orphans = [entity for entity in best_known if entity.id not in joined]
+    return GraphHealth(
+        sources=network.store.catalogue.count(network.graph.scope),
+        entities=len(entities),
+        entities_by_type=dict(Counter(entity.type for entity in entities).most_common()),
+        relations=len(triples),
+        relations_by_tier=dict(sorted(Counter(min(one.row.tier for one in rows) for rows in triples.values()).items())),
+        relations_by_type=dict(Counter(triple[1] for triple in sorted(triples)).most_common()),
+        vectors=0,
+        components=len(components),
+        largest_component=max(map(len, components), default=0),
+        orphans=len(orphans),
+        orphan_examples=[entity.name for entity in orphans[:_EXAMPLES]],
+        stale_quotes=len(network.graph.uncited()),
+        likely_duplicates=_likely_duplicates(best_known),
+    )
+
+
+def _likely_duplicates(entities: list[Entity]) -> list[list[str]]:
+    """Names that differ by an honorific, a sutra's 佛说, spaces, or the first part of a long personal name."""
+    by_id = {entity.id: entity for entity in entities if "#" not in entity.id}
+    pairs = []
+    for key, entity in by_id.items():
+        shorter = [without_honorific(key), key.removeprefix("佛说"), key.replace(" ", "")]
+        shorter += [key[2:]] * (entity.type == "person" and len(key) == 4 and not key.isascii())
+        for other in dict.fromkeys(shorter):
+            if other != key and other in by_id and by_id[other].type == entity.type:
+                pairs.append([key, other])
+    return pairs[:_EXAMPLES]

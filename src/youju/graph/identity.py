@@ -1,0 +1,236 @@
+"""Decide which names are one entity and which are namesakes.
+
+Nothing here is stored. It follows from the rows that the caller may see and from people's decisions, so it is the same
+whatever order the sources came in, and nothing of a removed source lingers.
+"""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+
+from youju.graph.keys import name_key
+from youju.graph.model import Entity
+from youju.store.records import AliasRow, End, NameRow, Scope
+from youju.store.store import Store
+
+# Scholars disagree about years of birth, but not by a generation.
+_SAME_PERSON_YEARS = 20
+_SAME_CURATED_YEARS = 3
+_SMALL_LIBRARY_SOURCES = 200
+# A name far commoner than its supposed owner is someone else's too.
+_ALIAS_OUTWEIGHS_OWNER = 6
+_KINDS_APART = {"person": "person", "place": "place", "organization": "place", "work": "work"}
+_LONGEST_CHAIN = 8
+
+
+class Identities:
+    """Reads each name's rows once, so make a new one for each request."""
+
+    def __init__(self, store: Store, scope: Scope) -> None:
+        self.store = store
+        self.graph = store.graph(scope)
+        self._rows: dict[str, list[tuple[int, NameRow]]] = {}
+        self._as_alias: dict[str, list[tuple[int, AliasRow]]] = defaultdict(list)
+        self._as_owner: dict[str, list[tuple[int, AliasRow]]] = defaultdict(list)
+        self._groups: dict[str, dict[str, str]] = {}
+        self._final: dict[str, str] = {}
+        self._entities: dict[str, Entity | None] = {}
+        self._merged: dict[str, str] = {}
+        self._not_aliases: set[tuple[str, str]] = set()
+        self._split_off: dict[tuple[str, int], str] = {}
+        self._read_decisions()
+
+    @cached_property
+    def least_term_sources(self) -> int:
+        return 2 if self.store.catalogue.count(self.graph.scope) < _SMALL_LIBRARY_SOURCES else 3
+
+    def load(self, keys: Iterable[str]) -> None:
+        """Reads what `id_of` needs. Doing so for many names at once is only quicker."""
+        if not (wanted := set(keys) - self._groups.keys()):
+            return
+        telling = defaultdict(list)
+        for _, row in self.graph.names(wanted, only_telling=True):
+            telling[row.key].append(row)
+        self._groups |= {key: _namesakes(telling[key]) if key in telling else {} for key in wanted}
+        for source_id, alias in self.graph.aliases(wanted, of_owners=False):
+            self._as_alias[alias.alias_key].append((source_id, alias))
+
+    def load_whole(self, keys: Iterable[str]) -> None:
+        """Reads what `get` and `named` need."""
+        if not (wanted := set(keys) - self._rows.keys()):
+            return
+        self.load(wanted)
+        found: dict[str, list[tuple[int, NameRow]]] = {key: list(self._stated.get(key, ())) for key in wanted}
+        for source_id, row in self.graph.names(wanted):
+            found[row.key].append((source_id, row))
+        for key, rows in found.items():
+            only_proposed = rows and all(row.role == "term" for _, row in rows)
+            self._rows[key] = [] if only_proposed and len(rows) < self.least_term_sources else rows
+        for source_id, alias in self.graph.aliases(wanted, of_owners=True):
+            self._as_owner[alias.key].append((source_id, alias))
+
+    def id_of(self, name: End | NameRow, source_id: int) -> str:
+        if name.type == "value":
+            return f"={name.key}"
+        return self._follow(self._own_id(name.key, name.qualifier, name.type, source_id))
+
+    def entity_of(self, name: End | NameRow, source_id: int) -> Entity:
+        entity_id = self.id_of(name, source_id)
+        return (name.type != "value" and self.get(entity_id)) or Entity(entity_id, name.name, name.type)
+
+    def named(self, key: str) -> list[Entity]:
+        """Every entity that has this name or alias."""
+        self.load_whole([key])
+        ids = [self.id_of(row, source_id) for source_id, row in self._rows[key]]
+        ids += [self._follow(self._owner_id(source_id, alias)) for source_id, alias in self._aliases_called(key)]
+        return [entity for entity in map(self.get, dict.fromkeys(ids)) if entity]
+
+    def get(self, entity_id: str) -> Entity | None:
+        entity_id = self._follow(entity_id)
+        if entity_id not in self._entities:
+            self._entities[entity_id] = self._describe(entity_id)
+        return self._entities[entity_id]
+
+    def keys_of(self, entity_id: str) -> list[str]:
+        """The keys under which some of the entity's rows may stand, its own first."""
+        keys = [entity_id.partition("#")[0]]
+        for key in keys:
+            self.load_whole([key])
+            near = [alias.alias_key for _, alias in self._as_owner[key] if alias.identifying]
+            near += [one.partition("#")[0] for one, into in self._merged.items() if into.partition("#")[0] == key]
+            self.load_whole(near)
+            keys += [
+                other
+                for other in dict.fromkeys(near)
+                if other not in keys and any(self.id_of(row, id_) == entity_id for id_, row in self._rows[other])
+            ]
+        return keys
+
+    def rows_of(self, entity_id: str) -> list[tuple[int, NameRow]]:
+        rows = (one for key in self.keys_of(entity_id) for one in self._rows[key])
+        return [(source_id, row) for source_id, row in rows if self.id_of(row, source_id) == entity_id]
+
+    def _describe(self, entity_id: str) -> Entity | None:
+        rows = self.rows_of(entity_id)
+        if not rows:
+            return None
+        key = entity_id.partition("#")[0]
+        own = [row for _, row in rows if row.key == key] or [row for _, row in rows]
+        trusted = [row for row in own if row.role in ("subject", "listed")]
+        name = _commonest(row.name for row in trusted or own)
+        kinds = [row.type for row in trusted if row.type not in ("name", "concept")]
+        kinds = kinds or [row.type for _, row in rows if row.type != "name"]
+        others = {row.key: row.name for _, row in sorted(rows, key=lambda one: one[1].name)}
+        for source_id, alias in sorted((one for k in others for one in self._as_owner[k]), key=lambda one: one[1]):
+            if self._follow(self._owner_id(source_id, alias)) == entity_id:
+                if (alias.key, alias.alias_key) not in self._not_aliases:
+                    others.setdefault(alias.alias_key, alias.alias)
+        detail = _commonest(row.detail for row in trusted + own if row.detail) or entity_id.partition("#")[2]
+        aliases = tuple(sorted(other for other_key, other in others.items() if other_key != key))
+        return Entity(entity_id, name, _commonest(kinds) or "name", detail, aliases, len({id_ for id_, _ in rows}))
+
+    def _own_id(self, key: str, qualifier: str, kind: str, source_id: int) -> str:
+        """Before merging."""
+        if label := self._split_off.get((key, source_id)):
+            return f"{key}#{label}"
+        if key not in self._groups:
+            self.load([key])
+        groups = self._groups[key]
+        group = groups.get(qualifier or _KINDS_APART.get(kind, ""))
+        return f"{key}#{group}" if group else key
+
+    def _owner_id(self, source_id: int, alias: AliasRow) -> str:
+        self.load_whole([alias.key])
+        kind = next((row.type for id_, row in self._rows[alias.key] if id_ == source_id), "")
+        return self._own_id(alias.key, alias.qualifier, kind, source_id)
+
+    def _aliases_called(self, key: str) -> list[tuple[int, AliasRow]]:
+        return [one for one in self._as_alias[key] if (one[1].key, key) not in self._not_aliases]
+
+    def _follow(self, entity_id: str) -> str:
+        if entity_id not in self._final:
+            chain = [entity_id]
+            while len(chain) < _LONGEST_CHAIN and (following := self._merges_into(chain[-1])):
+                if following in chain:
+                    chain.append(min(chain[chain.index(following) :]))
+                    break
+                chain.append(following)
+            self._final[entity_id] = chain[-1]
+        return self._final[entity_id]
+
+    def _merges_into(self, entity_id: str) -> str | None:
+        if into := self._merged.get(entity_id):
+            self.load_whole([key := into.partition("#")[0]])
+            return into if self._rows[key] else None
+        if "#" in entity_id or len(entity_id) < 2 or entity_id in self._merged.values():
+            return None
+        self.load([entity_id])
+        aliases = [one for one in self._aliases_called(entity_id) if one[1].identifying]
+        if not aliases or self._groups[entity_id]:
+            return None
+        self.load_whole([entity_id])
+        rows = [row for _, row in self._rows[entity_id]]
+        owners = {self._owner_id(*one) for one in aliases}
+        if len(owners) > 1 or any(row.role == "listed" or row.type == "title" for row in rows):
+            return None
+        owner_rows = [row for _, row in self._rows[aliases[0][1].key]]
+        kinds = [_KINDS_APART.get(_commonest(row.type for row in some)) for some in (rows, owner_rows)]
+        if all(kinds) and kinds[0] != kinds[1]:
+            return None
+        # Of two names, the one that a source is about leads.
+        is_subject, owner_leads = (
+            any(row.role in ("subject", "listed") for row in some) for some in (rows, owner_rows)
+        )
+        outweighs = len(rows) > _ALIAS_OUTWEIGHS_OWNER * len(owner_rows) and not owner_leads
+        return None if outweighs or (is_subject and not owner_leads) else owners.pop()
+
+    @cached_property
+    def _stated(self) -> dict[str, list[tuple[int, NameRow]]]:
+        stated = defaultdict(list)
+        for source_id, end in self.graph.stated_ends():
+            if end.type != "value":
+                stated[end.key].append((source_id, NameRow(*end, "mention", 0)))
+        return stated
+
+    def _read_decisions(self) -> None:
+        for decision in self.store.records.standing(["merge", "split"]):
+            details = json.loads(decision.details)
+            if decision.action == "merge":
+                self._merged.pop(details["into"], None)
+                self._merged[details["entity"]] = details["into"]
+                continue
+            for alias in details["aliases"]:
+                self._not_aliases |= {(key, alias) for key in details["keys"]}
+                self._merged = {one: into for one, into in self._merged.items() if one.partition("#")[0] != alias}
+            for collection, label, digest in details["sources"]:
+                for source_id in self.store.catalogue.same_as(collection, label, digest):
+                    self._split_off |= {(key, source_id): name_key(details["label"]) for key in details["keys"]}
+
+
+def _commonest(values: Iterable[str]) -> str:
+    counts = Counter(values)
+    return min(counts, key=lambda value: (-counts[value], value), default="")
+
+
+def _namesakes(rows: list[NameRow]) -> dict[str, str]:
+    """The group of each qualifier, or nothing when all the rows of a name may be one entity."""
+    born = {row.qualifier: row.born for row in rows if row.qualifier}
+    kinds = {_KINDS_APART.get(row.type) for row in rows if row.role == "subject" and not row.qualifier} - {None}
+    if len(born) < 2 and len(kinds) < 2:
+        return {}
+    groups = {kind: kind for kind in kinds if kind and len(kinds) > 1}
+    years = sorted((year, qualifier) for qualifier, year in born.items() if year is not None and qualifier == str(year))
+    labelled = {qualifier: year for qualifier, year in born.items() if qualifier != str(year)}
+    groups |= {qualifier: qualifier for qualifier in labelled}
+    first = None
+    for year, qualifier in years:
+        first = year if first is None or year - first > _SAME_PERSON_YEARS else first
+        near = [label for label, other in labelled.items() if other and abs(other - year) <= _SAME_CURATED_YEARS]
+        undated = (
+            list(labelled)
+            if list(labelled.values()) == [None] and years[-1][0] - years[0][0] <= _SAME_PERSON_YEARS
+            else []
+        )
+        groups[qualifier] = same[0] if len(same := near or undated) == 1 else str(first)
+    return groups if len(set(groups.values())) > 1 else {}

@@ -1,0 +1,150 @@
+"""Which entities are central, which join groups, and what the groups are."""
+
+import random
+from collections import Counter
+from dataclasses import asdict, dataclass, replace
+from typing import TYPE_CHECKING, Any, Literal, get_args
+
+from youju.graph.model import Entity
+from youju.graph.network import Network
+from youju.graph.shape import Shape, shape_of
+
+if TYPE_CHECKING:
+    from rustworkx import PyGraph
+
+Measure = Literal["pagerank", "degree", "bridge"]
+MEASURES: tuple[Measure, ...] = get_args(Measure)
+MOST_RANKED = 200
+_EXACT_BRIDGE_NODES = 3000
+_BRIDGE_SAMPLES = 48
+_MEMBERS_NAMED = 6
+_MOST_ROUNDS = 10
+
+
+@dataclass(frozen=True)
+class Ranked:
+    entity: Entity
+    degree: int
+    pagerank: float
+    bridge: float  # The share of shortest paths that pass through it.
+    community: int
+
+
+@dataclass(frozen=True)
+class Community:
+    number: int
+    size: int
+    members: tuple[Entity, ...]  # The best connected.
+
+
+@dataclass(frozen=True)
+class Ranking:
+    by: Measure
+    entities: tuple[Ranked, ...]
+    communities: tuple[Community, ...]
+
+
+def rustworkx_graph(shape: Shape) -> "PyGraph[None, None]":
+    import rustworkx
+
+    graph: PyGraph[None, None] = rustworkx.PyGraph()
+    graph.add_nodes_from([None] * len(shape.ids))
+    graph.add_edges_from_no_data(shape.pairs())
+    return graph
+
+
+def ranking(network: Network, by: Measure, kind: str | None, limit: int) -> Ranking:
+    cached = network.store.caches.stored(f"ranking {kind or ''}", network.graph, lambda: _leaders(network, kind))
+
+    def entity(fields: dict[str, Any]) -> Entity:
+        return replace(Entity(**fields), aliases=tuple(fields["aliases"]))
+
+    entities = [Ranked(entity(fields), *scores) for fields, *scores in cached[by][:limit]]
+    groups = [
+        Community(number, size, (*map(entity, members),)) for number, size, members in cached["communities"][:limit]
+    ]
+    return Ranking(by, tuple(entities), tuple(groups))
+
+
+def _leaders(network: Network, kind: str | None) -> dict[str, list[Any]]:
+    shape = shape_of(network)
+    scores = network.store.caches.stored("scores", network.graph, lambda: _scores(shape))
+    nodes = range(len(shape.ids))
+
+    def described(ordered: list[int], most: int, kind: str | None) -> list[tuple[int, dict[str, Any]]]:
+        found = []
+        for node in ordered:
+            if (entity := network.identities.get(shape.ids[node])) and kind in (None, entity.type):
+                found.append((node, asdict(entity)))
+                if len(found) == most:
+                    break
+        return found
+
+    leaders: dict[str, list[Any]] = {}
+    for by in MEASURES:
+        ordered = sorted(nodes, key=scores[by].__getitem__, reverse=True)
+        columns = [scores[name] for name in ("degree", "pagerank", "bridge", "community")]
+        leaders[by] = [
+            [fields, *(one[node] for one in columns)] for node, fields in described(ordered, MOST_RANKED, kind)
+        ]
+    members: dict[int, list[int]] = {}
+    for node in sorted(nodes, key=scores["degree"].__getitem__, reverse=True):
+        members.setdefault(scores["community"][node], []).append(node)
+    leaders["communities"] = [
+        [number, len(members[number]), [fields for _, fields in described(members[number], _MEMBERS_NAMED, None)]]
+        for number in sorted(members)[:MOST_RANKED]
+    ]
+    return leaders
+
+
+def _scores(shape: Shape) -> dict[str, list[Any]]:
+    import rustworkx
+
+    graph = rustworkx_graph(shape)
+    nodes = range(len(shape.ids))
+    pagerank = rustworkx.pagerank(graph.to_directed(), tol=1e-9, max_iter=1000) if shape.ids else {}
+    return {
+        "degree": [graph.degree(node) for node in nodes],
+        "pagerank": [round(pagerank[node], 8) for node in nodes],
+        "bridge": [round(share, 6) for share in _betweenness(graph)],
+        "community": _communities(graph),
+    }
+
+
+def _betweenness(graph: "PyGraph[None, None]") -> list[float]:
+    """Exact on a small graph. On a large one, estimated from the shortest-path trees of sampled entities."""
+    import rustworkx
+
+    count = len(graph)
+    if count <= _EXACT_BRIDGE_NODES:
+        return list(rustworkx.graph_betweenness_centrality(graph).values())
+    neighbours, through = [sorted(graph.neighbors(node)) for node in range(count)], [0] * count
+    for root in random.Random(0).sample(range(count), _BRIDGE_SAMPLES):
+        order, parent = [root], {root: root}
+        for node in order:
+            for child in neighbours[node]:
+                if child not in parent:
+                    parent[child] = node
+                    order.append(child)
+        below = [0] * count
+        for node in reversed(order[1:]):
+            through[node] += below[node]
+            below[parent[node]] += below[node] + 1
+    return [paths / _BRIDGE_SAMPLES / (count - 2) for paths in through]
+
+
+def _communities(graph: "PyGraph[None, None]") -> list[int]:
+    """Label propagation (Raghavan, Albert and Kumara, 2007), seeded. Communities are numbered from the largest."""
+    neighbours = [sorted(graph.neighbors(node)) for node in range(len(graph))]
+    labels, order = list(range(len(graph))), list(range(len(graph)))
+    chance = random.Random(0)
+    for _ in range(_MOST_ROUNDS):
+        chance.shuffle(order)
+        before = labels.copy()
+        for node in order:
+            votes = Counter(labels[other] for other in neighbours[node])
+            labels[node] = max(votes, key=lambda label: (votes[label], len(neighbours[label]), label))
+        if labels == before:
+            break
+    numbers = {label: number for number, (label, _) in enumerate(Counter(labels).most_common(), 1)}
+    return [numbers[label] for label in labels]

@@ -1,0 +1,76 @@
+"""Chains of relations between two entities."""
+
+from bisect import bisect_left
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+from math import log
+
+import rustworkx
+
+from youju.graph.model import Entity, Relation, Resolution
+from youju.graph.network import Network, strength
+from youju.graph.resolve import resolve
+from youju.graph.shape import shape_of
+
+# Lineages of teachers run to dozens of generations.
+_MOST_STEPS = 60
+
+
+@dataclass(frozen=True)
+class Path:
+    entities: tuple[Entity, ...]
+    steps: tuple[Relation, ...]  # Each keeps its own direction, which may run against the path's.
+
+
+@dataclass(frozen=True)
+class Paths:
+    start: Resolution
+    end: Resolution
+    paths: tuple[Path, ...]
+
+
+def find_paths(network: Network, start: str, end: str, predicates: frozenset[str], limit: int) -> Paths:
+    first, last = resolve(start, network.identities), resolve(end, network.identities)
+    found = (
+        paths_between(network, first.entity, last.entity, predicates, _MOST_STEPS, limit)
+        if first.entity and last.entity
+        else []
+    )
+    return Paths(first, last, tuple(found))
+
+
+def paths_between(
+    network: Network, start: Entity, end: Entity, predicates: frozenset[str], most_steps: int, limit: int
+) -> list[Path]:
+    """The lightest chain, then the lightest that avoid the middle of those before. A step through a hub is heavier."""
+    shape = shape_of(network)
+    first, last = (bisect_left(shape.ids, entity.id) for entity in (start, end))
+    if first == last or (shape.ids[first : first + 1], shape.ids[last : last + 1]) != ([start.id], [end.id]):
+        return []
+    pairs = shape.pairs(predicates)
+    degree = Counter(node for pair in pairs for node in pair)
+    toll = [log(degree[node] + 1) / 8 + 0.5 for node in range(len(shape.ids))]
+    graph: rustworkx.PyGraph[None, float] = rustworkx.PyGraph()
+    graph.add_nodes_from([None] * len(shape.ids))
+    graph.add_edges_from([(a, b, toll[a] + toll[b]) for a, b in pairs])
+    chains: list[list[int]] = []
+    while len(chains) < limit:
+        found = rustworkx.dijkstra_shortest_paths(graph, first, last, weight_fn=float)
+        if last not in found or len(chain := list(found[last])) - 1 > (len(chains[0]) + 1 if chains else most_steps):
+            break
+        chains.append(chain)
+        graph.remove_edge(*chain[len(chain) // 2 - 1 : len(chain) // 2 + 1])
+    chains = [chain for chain in chains if len(chain) - 1 <= most_steps]
+    return [_path(network, [shape.ids[node] for node in chain], predicates) for chain in chains]
+
+
+def _path(network: Network, ids: list[str], predicates: frozenset[str]) -> Path:
+    steps = []
+    for pair in pairwise(ids):
+        triples = network.triples_between(*pair)
+        fitting = [triple for triple in triples if not predicates or triple[1] in predicates]
+        steps.append(network.relation(triples[min(fitting, key=lambda one: strength(one, triples[one]))]))
+    return Path(
+        (steps[0].other(ids[1]), *(step.other(id_) for step, id_ in zip(steps, ids, strict=False))), tuple(steps)
+    )

@@ -1,0 +1,144 @@
+"""Find the entity that a name means, in five steps that each guess more than the last."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from youju.errors import InvalidInput
+from youju.graph.identity import Identities
+from youju.graph.keys import name_key
+from youju.graph.model import Entity, Resolution, Step
+from youju.text.fold import HAN
+
+MOST_CANDIDATES = 10
+_MOST_KEYS = 60
+# One entity leads when this many times as many sources name it as name the next.
+_CLEAR_LEAD = 3
+_LONGEST_NAME = 24
+_LEAST_SIMILARITY = 0.74
+_UNIT = re.compile(f"[{HAN}]|[^ {HAN}]+")
+_HONORIFIC = re.compile(
+    r"^(?:释|沙门|master |dr |mr |ven )|(?:三藏|三藏法师|大师|法师|禅师|律师|国师|和尚|长老|尊者|居士|先生|教授)$"
+)
+_QUALIFIED = re.compile(r"(.+?)\s*(?:#|[(（])([^()（）]+)[)）]?")
+
+
+def resolve(query: str, identities: Identities) -> Resolution:
+    key = name_key(query)
+    if found := _qualified(query.strip(), identities) or exactly(key, identities):
+        return _chosen(query, "exact", found)
+    steps: tuple[tuple[Step, Callable[[str, Identities], list[str]]], ...] = (
+        ("substring", _containing),
+        ("tokens", lambda _, identities: _with_tokens(query, identities)),
+        ("reverse", _inside),
+        ("fuzzy", _similar),
+    )
+    for step, find in steps if key else ():
+        keys = find(key, identities)[:_MOST_KEYS]
+        identities.load_whole(keys)
+        if found := [entity for one in keys for entity in identities.named(one) if entity.type != "title"]:
+            return _chosen(query, step, found, is_sure=_is_sure(step, key, keys))
+    return Resolution(query, None, None, ())
+
+
+def the_entity(name: str, identities: Identities) -> Entity:
+    """For acting on an entity, where a guess will not do."""
+    found = resolve(name, identities)
+    if found.entity and found.step == "exact":
+        return found.entity
+    near = ", ".join(f"{one.id}{f' ({one.detail})' * bool(one.detail)}" for one in found.candidates)
+    raise InvalidInput(
+        f"{name} does not name one entity. "
+        + (f"Give one of: {near}." if near else "Look it up with `youju graph quick`."),
+        f"{name} 不是唯一确定的实体。" + (f"请从中选择：{near}。" if near else "可用 `youju graph quick` 查找。"),
+    )
+
+
+def without_honorific(key: str) -> str:
+    return _HONORIFIC.sub("", key)
+
+
+def exactly(key: str, identities: Identities) -> list[Entity]:
+    """By name or alias, with or without an honorific."""
+    bare = without_honorific(key)
+    found = identities.named(key) if key else []
+    return found or [one for one in (identities.named(bare) if len(bare) > 1 else ()) if one.type in ("person", "name")]
+
+
+def _qualified(query: str, identities: Identities) -> list[Entity]:
+    """An entity's id, or a name with a detail in brackets: 慧遠 (東晉)."""
+    if not (parts := _QUALIFIED.fullmatch(query)):
+        return []
+    detail = name_key(parts[2])
+    named = identities.named(name_key(parts[1]))
+    by_id = [one for one in named if one.id.partition("#")[2] in (parts[2], detail)]
+    return by_id or [one for one in named if detail and detail in name_key(one.detail)]
+
+
+def _chosen(query: str, step: Step, found: Iterable[Entity], *, is_sure: bool = True) -> Resolution:
+    key = name_key(query)
+    ranked = sorted(set(found), key=lambda one: (one.id.partition("#")[0] != key, -one.sources, one.id))
+    best, others = ranked[0], ranked[1:]
+    # Being better known does not make a namesake the one that is meant.
+    namesakes = any(other.id.partition("#")[0] == best.id.partition("#")[0] for other in others)
+    leads = not namesakes and (best.id == key or all(best.sources >= _CLEAR_LEAD * other.sources for other in others))
+    return Resolution(query, best if leads and is_sure else None, step, tuple(ranked[:MOST_CANDIDATES]))
+
+
+def _is_sure(step: Step, key: str, keys: list[str]) -> bool:
+    """A small part of a name, or a name that is a small part of the query, is only a candidate."""
+    if step == "substring":
+        return 2 * len(key) >= len(keys[0]) or key.isascii()
+    return step != "reverse" or len(keys[0]) > 2 or 4 * len(keys[0]) >= len(key)
+
+
+def _containing(key: str, identities: Identities) -> list[str]:
+    if len(key) < 2:
+        return []
+    whole_words = re.compile(f"(?<![a-z0-9]){re.escape(key)}(?![a-z0-9])")
+    return sorted(filter(whole_words.search, identities.graph.keys(containing=key)), key=len)
+
+
+def _with_tokens(query: str, identities: Identities) -> list[str]:
+    from youju.text.words import words
+
+    tokens = [name_key(word.text) for word in words(query)]
+    if len(tokens) < 2 or max(map(len, tokens)) < 2:
+        return []
+    keys = identities.graph.keys(containing=max(tokens, key=len))
+    found = [key for key in keys if all(token in (key.split() if token.isascii() else key) for token in tokens)]
+    return sorted((key for key in found if len(key) <= 2 * len("".join(tokens))), key=len)
+
+
+def names_within(key: str, identities: Identities) -> list[tuple[int, int]]:
+    """Where known names stand in a folded text: the longest first, and never overlapping."""
+    units = [match.span() for match in _UNIT.finditer(key)]
+    spans = [(start, end) for at, (start, _) in enumerate(units) for _, end in units[at : at + _LONGEST_NAME]]
+    spans = [(start, end) for start, end in spans if end - start > 1]
+    identities.load_whole(key[start:end] for start, end in spans)
+    taken: list[tuple[int, int]] = []
+    for start, end in sorted(spans, key=lambda span: (span[0] - span[1], span[0])):
+        is_free = all(end <= first or start >= last for first, last in taken)
+        if is_free and any(one.type != "title" for one in identities.named(key[start:end])):
+            taken.append((start, end))
+    return taken
+
+
+def _inside(key: str, identities: Identities) -> list[str]:
+    from youju.text.words import words
+
+    # 长安 is not in 延长安排.
+    edges = {edge for word in words(key) for edge in (word.start, word.start + len(word.text))}
+    spans = [(start, end) for start, end in names_within(key, identities) if end - start > 2 or {start, end} <= edges]
+    return [key[start:end] for start, end in spans if end - start == spans[0][1] - spans[0][0]]
+
+
+def _similar(key: str, identities: Identities) -> list[str]:
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    slack = int(len(key) * (1 - _LEAST_SIMILARITY))
+    if not slack:
+        return []
+    keys = identities.graph.keys(lengths=(len(key) - slack, len(key) + slack))
+    near = process.extract(key, keys, scorer=OSA.distance, score_cutoff=min(slack, 2), limit=_MOST_KEYS)
+    return [other for other, distance, _ in near if distance == near[0][1]]

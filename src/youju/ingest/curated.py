@@ -1,0 +1,206 @@
+"""Read tables of entities and relations, as people save them, into the graph's rows."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from youju.errors import InvalidInput
+from youju.graph.keys import name_key, relation_key
+from youju.graph.relation_types import ASSOCIATED, LINKED, RelationTypes
+from youju.ingest.readers.layout import one_line, row_line
+from youju.ingest.records import Record, header_key
+from youju.store.records import AliasRow, End, NameRow, RelationRow, SourceGraph
+from youju.text.spans import Tier
+
+# For each column that an option may name, its usual headers.
+HEADERS = {
+    "source": "source source_name from subject head start node1 entity1 起点 源 源节点 主体 主语 头实体 实体1 人物1 甲方",
+    "target": "target target_name to object tail end node2 entity2 终点 目标 目标节点 客体 宾语 尾实体 实体2 人物2 乙方",
+    "source_id": "source_id from_id subject_id head_id start_id 起点id 源id 起点编号",
+    "target_id": "target_id to_id object_id tail_id end_id 终点id 目标id 终点编号",
+    "relation": "relation relation_type predicate relationship rel relation_label label 关系 关系类型 谓词 谓语 type 类型",
+    "description": "desc description note 描述 说明 备注",
+    "directed": "directed direction type 方向 有向",
+    "quote": "quote evidence text 引文 原文 证据",
+    "document": "document document_id doc file 出处 文件 文献",
+    "id": "id entity_id node_id 编号 实体id",
+    "name": "name label entity entity_name title term 名称 姓名 名字 人名 地名 书名 实体 术语 词条",
+    "type": "type entity_type category kind 类型 类别 实体类型",
+    "aliases": "aliases alias other_names 别名 又名 异名",
+    "born": "birth born birth_year 生年 出生年",
+    "died": "death died death_year 卒年",
+    "detail": "detail dynasty era period 朝代 时代",
+}
+_TYPES = {
+    name_key(word): kind
+    for kind, words in {
+        "person": "person people per 人 人物 人名",
+        "place": "place location loc 地点 地名 地方",
+        "organization": "organization organisation org institution temple 机构 组织 寺院",
+        "work": "work book text scripture sutra 作品 著作 书 书名 经典 典籍",
+        "concept": "concept term 概念 术语",
+        "event": "event 事件",
+        "title": "title roletitle 称谓 头衔",
+        "value": "value",
+    }.items()
+    for word in words.split()
+}
+_ONLY_DIRECTION = frozenset(["directed", "undirected", "有向", "无向"])
+
+
+class Listed(NamedTuple):
+    row: NameRow
+    aliases: list[str]
+
+
+class CuratedTable:
+    """One table. The stored text has a line for each row, which a relation with no quote of its own cites."""
+
+    def __init__(self, path: str, records: list[Record], columns: Mapping[str, str]) -> None:
+        self.path = path
+        self.records = records
+        present = Record(0, {header: None for record in records for header in record.fields})
+        named = {name: header_key(header) for name, header in columns.items() if present.has(header_key(header))}
+        self.used_columns = set(named)
+        usual = {
+            name: [one for one in headers.split() if header_key(one) not in named.values()]
+            for name, headers in HEADERS.items()
+        }
+        self._headers = {name: " ".join(filter(present.has, headers)) for name, headers in usual.items()} | named
+        self._has = {name for name, headers in self._headers.items() if headers}
+        self.has_names = "name" in self._has
+        self.has_edges = all(self._has & {end, f"{end}_id"} for end in ("source", "target"))
+        if not self.has_edges and not self.has_names and not {"id", "aliases"} <= self._has:
+            found = ", ".join(list(present.fields)[:12])
+            raise InvalidInput(
+                f"{path} has neither `source` and `target` columns nor a `name` column (it has: {found}). "
+                "Name them with --source and --target, or --name.",
+                f"{path} 既没有“起点”“终点”两列，也没有“名称”列（现有：{found}）。请用 --source 和 --target，或 --name 指定。",
+            )
+        self.skipped: list[tuple[int, str, str]] = []  # Line, and the reason in English and Chinese.
+        self._listed: list[Listed] = []
+
+    def cell(self, record: Record, column: str) -> str:
+        value = record.pick(self._headers[column]) if column in self._has else None
+        text = "|".join(map(str, value)) if isinstance(value, list) else "" if value is None else str(value)
+        # A spreadsheet's guard against formulas is not part of the text.
+        return text[1:] if text[:1] == "'" and text[1:2] in tuple("=+-@") else text.strip()
+
+    def read_entities(self, by_id: dict[str, NameRow], default_type: str) -> None:
+        """Adds the entities that have ids to `by_id`, for the files that refer to them."""
+        for record in () if self.has_edges else self.records:
+            name, own_id = one_line(self.cell(record, "name")), _identifier(self.cell(record, "id"))
+            aliases = [
+                alias for part in re.split("[|;；,，、/]", self.cell(record, "aliases")) if (alias := part.strip())
+            ]
+            if not name and own_id in by_id:
+                self._listed.append(Listed(by_id[own_id], aliases))
+            elif not name_key(name):
+                self.skipped.append((record.line, "The row names no entity.", "该行没有实体名称。"))
+            else:
+                born, died = _year(self.cell(record, "born")), _year(self.cell(record, "died"))
+                years = f"{born or '?'}–{died or '?'}" if born or died else ""
+                detail = " ".join(filter(None, [self.cell(record, "detail"), years]))
+                kind = name_key(self.cell(record, "type"))
+                kind = _TYPES.get(kind.replace(" ", ""), kind) or (
+                    "person" if {"born", "died"} & self._has else default_type
+                )
+                key = name_key(name)
+                row = NameRow(
+                    key, f"@{own_id}" if own_id not in ("", key) else "", name, kind, "listed", 0, born, detail
+                )
+                self._listed.append(Listed(row, aliases))
+                by_id[own_id] = row
+        by_id.pop("", None)
+
+    @staticmethod
+    def contents(
+        tables: list["CuratedTable"], by_id: dict[str, NameRow], types: RelationTypes, default_type: str
+    ) -> tuple[str, SourceGraph]:
+        """The text and graph of all the tables of one file."""
+        lines, relations, start = [], [], 0
+        listed = [one for table in tables for one in table._listed]
+        names = {one.row[:2]: one.row for one in listed}
+        for table, record in ((table, record) for table in tables for record in table.records):
+            lines.append(line := row_line(f"{header}: {value}" for header, value in record.fields.items() if value))
+            if table.has_edges and (ends := table._ends(record, by_id, default_type)):
+                for end in ends:
+                    names.setdefault(end[:2], end)
+                relations.append(table._relation(record, ends, types, line, start))
+            start += len(line) + 1
+        aliases = {
+            AliasRow(name_key(alias), alias, one.row.key, one.row.qualifier, True): None
+            for one in listed
+            for alias in one.aliases
+            if name_key(alias) not in ("", one.row.key)
+        }
+        entities = [row for row in names.values() if row.type != "value"]
+        return "\n".join(lines), SourceGraph(entities, "", list(aliases), relations)
+
+    def _ends(self, record: Record, by_id: dict[str, NameRow], default_type: str) -> list[NameRow]:
+        ends = []
+        for column in ("source", "target"):
+            name, own_id = one_line(self.cell(record, column)), _identifier(self.cell(record, f"{column}_id"))
+            key = name_key(name)
+            known = by_id.get(own_id or _identifier(name))
+            # Two graphs may use the same ids; the name shows which is meant.
+            if known and (not (own_id and key) or key == known.key):
+                ends.append(known)
+            elif key:
+                ends.append(
+                    NameRow(key, f"@{own_id}" if own_id not in ("", key) else "", name, default_type, "listed", 0)
+                )
+            else:
+                english = (
+                    f"No entity has the id {own_id}. Import its table too." if own_id else f"The row has no {column}."
+                )
+                chinese = f"没有编号为 {own_id} 的实体。请一并导入实体表。" if own_id else "该行缺少关系的一端。"
+                self.skipped.append((record.line, english, chinese))
+                return []
+        if ends[0][:2] == ends[1][:2] or ends[0].type == "value":
+            self.skipped.append(
+                (record.line, "The row does not join two different things.", "该行的两端不是两个不同的事物。")
+            )
+            return []
+        return ends
+
+    def _relation(
+        self, record: Record, ends: list[NameRow], types: RelationTypes, line: str, start: int
+    ) -> RelationRow:
+        subject, object_ = (End(*end[:4]) for end in ends)
+        predicate, backwards = self._predicate(record, subject, object_, types)
+        if backwards:
+            subject, object_ = object_, subject
+        # An export of youju's own keeps its tiers: only a person moves a relation up.
+        tier: Tier = "B" if record.pick("tier") == "B" else "A"
+        row = RelationRow(
+            relation_key(subject, predicate, object_), subject, predicate, object_, tier, line, start, record.line
+        )
+        if quote := self.cell(record, "quote"):
+            return row._replace(quote=quote, start=None, line=None, home=self.cell(record, "document"))
+        return row
+
+    def _predicate(self, record: Record, subject: End, object_: End, types: RelationTypes) -> tuple[str, bool]:
+        """The kind of relation, and whether it runs from the target to the source."""
+        wording, direction = one_line(self.cell(record, "relation")), name_key(self.cell(record, "directed"))
+        if wording and name_key(wording) not in _ONLY_DIRECTION:
+            other = str(record.pick("relation_label label") or "")
+            return types.read(wording) or (other and types.read(other)) or (other or wording, False)
+        description = one_line(self.cell(record, "description"))
+        for first, second, swapped in ((subject, object_, False), (object_, subject, True)):
+            said = re.fullmatch(f"{re.escape(first.name)}(.*){re.escape(second.name)}(.*?)[.。]?", description)
+            if said and (known := types.read(f"{said[1]} {said[2]}")):
+                return known[0], known[1] != swapped
+        if known := types.read(description):
+            return known
+        return LINKED if direction in ("directed", "有向", "true") else ASSOCIATED, False
+
+
+def _identifier(text: str) -> str:
+    """A spreadsheet may have saved 12 as 12.0."""
+    return re.sub(r"^(\d+)\.0+$", r"\1", text)
+
+
+def _year(text: str) -> int | None:
+    year = re.match(r"-?\d{1,4}", text)
+    return (int(year[0]) or None) if year else None

@@ -1,0 +1,92 @@
+"""The library's review queue. It wires each kind of item to its handler and holds no logic."""
+
+from collections.abc import Sequence
+
+from youju.governance import audit
+from youju.governance.queue import Decision, Item, Queue
+from youju.graph.curation import RelationReview, checked_changes, merging, splitting, undecided
+from youju.graph.network import Network
+from youju.graph.resolve import the_entity
+from youju.ingest.anchors import QuoteFinder
+from youju.ingest.lookup import find_source
+from youju.store.records import Scope
+from youju.store.store import Store
+
+
+class Review:
+    """Every decision enters the audit log, and can be undone. One that covers several items covers all or none."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def waiting(self) -> list[Item]:
+        """Relations whose quote is lost, and readers' corrections."""
+        return self._queue().waiting()
+
+    def relations(
+        self,
+        *,
+        entity: str | None = None,
+        source: str | None = None,
+        relation: Sequence[str] = (),
+        limit: int | None = 20,
+    ) -> list[Item]:
+        """Extracted relations that nobody has decided."""
+        network = self._network()
+        of = None if entity is None else the_entity(entity, network.identities)
+        source_id = None if source is None else find_source(self._store, source, Scope())
+        return undecided(network, source_id, of, network.predicates(relation), limit)
+
+    def confirm(self, *ids: str) -> list[Decision]:
+        return self._queue().decide(ids, "confirm", {})
+
+    def reject(self, *ids: str) -> list[Decision]:
+        return self._queue().decide(ids, "reject", {})
+
+    def correct(
+        self,
+        *ids: str,
+        subject: str | None = None,
+        predicate: str | None = None,
+        object: str | None = None,
+        reverse: bool = False,
+        quote: str | None = None,
+    ) -> list[Decision]:
+        """Replace a relation with a confirmed one that differs in the given ways."""
+        changes = checked_changes(
+            subject=subject, predicate=predicate, object=object, quote=quote, reverse="yes" if reverse else None
+        )
+        return self._queue().decide(ids, "correct", changes)
+
+    def merge(self, entity: str, into: str) -> Decision:
+        identities = self._network().identities
+        return self._queue().record(merging(the_entity(entity, identities), the_entity(into, identities)), "merge", {})
+
+    def split(
+        self, entity: str, *, aliases: Sequence[str] = (), sources: Sequence[str] = (), label: str = ""
+    ) -> Decision:
+        """Part an entity from some aliases, or from its namesake in some sources, who is then told apart by `label`."""
+        network = self._network()
+        source_ids = [find_source(self._store, source, Scope()) for source in sources]
+        item = splitting(network, the_entity(entity, network.identities), aliases, source_ids, label)
+        return self._queue().record(item, "split", {})
+
+    def undo(self, *decisions: int) -> list[Decision]:
+        """With no number, undoes the latest decision."""
+        return self._queue().undo(decisions)
+
+    def history(self) -> list[Decision]:
+        return self._queue().history()
+
+    def verify(self) -> audit.AuditReport:
+        """Check the audit log's chain, and every decision against it."""
+        with self._store.reading():
+            return audit.verify(self._store.records)
+
+    def _network(self) -> Network:
+        return Network(self._store, Scope())
+
+    def _queue(self) -> Queue:
+        finder = QuoteFinder(self._store)
+        relations = RelationReview(self._network(), lambda quote: next(finder.anywhere(quote, Scope()), None))
+        return Queue(self._store, [relations])

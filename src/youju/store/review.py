@@ -1,0 +1,75 @@
+"""The rows of the review queue and the audit log. Callers hold the transaction."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from youju.store.database import Database, marks
+
+
+class ProposalRow(NamedTuple):
+    id: str
+    kind: str
+    details: str
+    at: str
+
+
+class DecisionRow(NamedTuple):
+    id: int
+    item: str
+    action: str
+    details: str
+    summary: str
+    person: str
+    at: str
+    salt: str
+    undone: bool
+
+
+class AuditRow(NamedTuple):
+    id: int
+    at: str
+    action: str
+    decision_id: int
+    digest: str
+    hash: str
+
+
+class ReviewRecords:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def next_id(self, table: str) -> int:
+        return self._db.next_id(table)
+
+    def issued(self, table: str) -> int:
+        """How many ids the table has been given."""
+        issued: int = self._db.value("SELECT last FROM counters WHERE name = ?", [table])
+        return issued
+
+    def propose(self, row: ProposalRow) -> None:
+        self._db.rows("INSERT INTO proposals VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", row)
+
+    def proposals(self) -> list[ProposalRow]:
+        return [ProposalRow(*row) for row in self._db.rows("SELECT * FROM proposals ORDER BY at, id")]
+
+    def decide(self, row: DecisionRow) -> None:
+        self._db.rows(f"INSERT INTO decisions VALUES ({marks(row)})", [*row[:-1], int(row.undone)])
+
+    def mark_undone(self, decision_id: int) -> None:
+        self._db.rows("UPDATE decisions SET undone = 1 WHERE id = ?", [decision_id])
+
+    def decisions(self) -> list[DecisionRow]:
+        return [DecisionRow(*row) for row in self._db.rows("SELECT * FROM decisions ORDER BY id")]
+
+    def standing(self, actions: Sequence[str]) -> list[DecisionRow]:
+        sql = "SELECT * FROM decisions WHERE action IN ({}) AND undone = 0 ORDER BY id"
+        return [DecisionRow(*row) for row in self._db.rows_among(sql, actions)]
+
+    def log(self, row: AuditRow) -> None:
+        self._db.rows(f"INSERT INTO audit VALUES ({marks(row)})", row)
+
+    def last_hash(self) -> str:
+        return self._db.value("SELECT hash FROM audit ORDER BY id DESC LIMIT 1") or ""
+
+    def audit(self) -> list[AuditRow]:
+        return [AuditRow(*row) for row in self._db.rows("SELECT * FROM audit ORDER BY id")]
