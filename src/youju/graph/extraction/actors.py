@@ -66,7 +66,7 @@ class Actors:
         if self._skip(rest, place) < place and not self._is_circumstance(head, names, rest, place):
             # In "he left Ulm and founded", the second verb shares the head of the first.
             joined = self._regex("{conjunction}" + _ADVERBS + "$").search(self._text, rest, place)
-            head, names = self._checked(own._replace(end=joined.start())) if joined else (Head.OTHER, [])
+            head, names = self._checked(own._replace(end=joined.start())) if joined else self._late_head(own)
         if head is Head.OTHER and end.may_be_new:
             return self._new(end, own)
         if head is Head.OTHER:
@@ -77,6 +77,15 @@ class Actors:
             # An article's subject is taken for a concept when nothing shows its type.
             names = [names[0]._replace(type="name")]
         return [fitted for name in names if (fitted := self._ends.fitted(end, name))]
+
+    def _late_head(self, own: Clause) -> tuple[Head, list[Name]]:
+        """An English subject that follows other words with no comma: "With two friends he", "when Ada"."""
+        late = self._regex("(?s:.*)(?:{opener} |(?<![a-z])(?=s?he ))").match(self._text, own.start, own.end)
+        if late:
+            head, names, rest = self._head(late.end(), own.end)
+            if head in (Head.NAMED, Head.HE) and self._skip(rest, own.end) == own.end:
+                return head, names
+        return Head.OTHER, []
 
     def _is_circumstance(self, head: Head, names: list[Name], start: int, end: int) -> bool:
         """Whether the words between a person and the verb only say where, how or why."""
@@ -175,6 +184,9 @@ class Actors:
         clauses = self._clauses(place, _REACH)[-_MOST_CLAUSES:]
         if head is Head.OMITTED and self._text[place] < "\u3000" and self._text[place] != "(":
             return self._in_apposition(clauses, end)
+        if head is Head.OMITTED and own.after == "\n" and self._regex("[^,。;\n]{0,20}\n").match(self._text, place):
+            # A short line such as 某禅师法嗣 heads what follows; it says nothing of the line above.
+            return []
         if head is Head.HE and "person" not in end.types:
             return []
         return self._walk_back(head, clauses)
@@ -211,7 +223,7 @@ class Actors:
             after, previous = clauses[index].after, clauses[index - 1]
             if after == "\n":
                 return self._of_paragraph(previous, interrupted=interrupted, wanted=wanted)
-            if after in ":|" or previous.after == "…":
+            if after in ":|!?" or previous.after == "…":
                 break
             same_sentence &= after in ",;"
             head, names = self._checked(previous)
@@ -225,9 +237,13 @@ class Actors:
                 # A new sentence goes on from the head of the last one, not from a later clause of it.
                 one = len(names) == 1 or names[0].type == "person"
                 safe = not interrupted and one and (same_sentence or previous.after != ",")
-                if ours or (safe and (same_sentence or wanted is not Head.OMITTED or not self._subject)):
-                    return names
-                return []
+                if wanted is Head.HE and self._subject and self._subject.type == "person":
+                    safe = False
+                return (
+                    names
+                    if ours or (safe and (same_sentence or wanted is not Head.OMITTED or not self._subject))
+                    else []
+                )
             if head is Head.OTHER:
                 if same_sentence and wanted is Head.OMITTED:
                     return []

@@ -45,7 +45,10 @@ class Ends:
             return None
         if name.type == "name" and end.types == ("person",) and any(map(str.isdigit, name.name)):
             return None
-        if end.ending and not self._regex(f"{{{end.ending}}}$").search(fold(name.name)):
+        written = self._skeleton.folded[name.start : name.end] or fold(name.name)
+        if self._regex("{doubtful}").match(written):
+            return None
+        if end.ending and not self._regex(f"{{{end.ending}}}$").search(written):
             return None
         return name._replace(type=end.types[0]) if name.type == "name" and len(end.types) == 1 else name
 
@@ -62,7 +65,12 @@ class Ends:
         if start >= stop:
             return None
         if known := self._regex(_KNOWN).fullmatch(self._skeleton.text, start, stop):
-            return self.fitted(end, self._skeleton.names[known.start(1)])
+            name = self._skeleton.names[known.start(1)]
+            # A catalogue puts the dynasty first, where it looks like a surname: 宋施护译.
+            dated = self._regex("(?<=[(,卷]){catalogue_dynasty}..+(?=等?[译撰述])")
+            if len(name.name) == name.end - name.start and dated.match(self._skeleton.folded, name.start, name.end + 2):
+                name = name._replace(start=name.start + 1, name=name.name[1:])
+            return self.fitted(end, name)
         return self.new(end, start, stop) if end.may_be_new else None
 
     def new(self, end: End, start: int, stop: int) -> Name | None:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from youju.errors import InvalidInput
-from youju.graph.extraction.pieces import Piece, any_mark, choice, cues_of, literal, sequence, union
+from youju.graph.extraction.pieces import Piece, any_mark, choice, cues_of, glanced, literal, sequence, union
 from youju.graph.extraction.skeleton import MARK, MARKS, PAUSES
 from youju.text.fold import fold
 
@@ -35,7 +35,8 @@ _DATE = (
 )
 _DATE_LAST = frozenset("年月日号)0123456789 子丑寅卯辰巳午未申酉戌亥")
 # A gap never crosses a pause or a name that could be the true end.
-_GAP = f"(?:[a-z0-9'-]++ ?|[^{PAUSES}(){MARKS}]|[{MARK['place']}{MARK['title']}{MARK['concept']}]){{0,10}}?"
+_HOLDERS = "".join(mark for kind, mark in MARK.items() if kind not in ("place", "title", "concept"))
+_GAP = f"(?:[a-z0-9'-]++ ?|[^{PAUSES}(){_HOLDERS}a-z0-9'-]){{0,10}}?"
 _UNKNOWN_NAME = f"(?:(?:(?![的了是在于])(?:{LETTER}|[{MARKS}·])){{2,14}}?|[a-z][a-z'-]++(?: [a-z][a-z'-]++){{0,3}}?)"
 
 
@@ -61,6 +62,9 @@ class Pattern:
     def regex(self) -> re.Pattern[str]:
         """Matches from the cue, or else from the start of its clause. The group `all` is the match proper."""
         skipped = "" if self.starts_with_cue else "(?s:.){0,40}?" if self.spans_clauses else f"[^{PAUSES}]{{0,100}}?"
+        if skipped and any(not end.may_be_new and end.types[0] not in VALUES for end in self.ends):
+            # Most clauses hold no name at all.
+            skipped = f"(?=[^{MARKS}{'' if self.spans_clauses else PAUSES}]{{0,100}}+[{MARKS}]){skipped}"
         return re.compile(f"{skipped}(?P<all>{self.expression})")
 
 
@@ -113,7 +117,7 @@ class Notation:
         spans = any(char in ",;:。¶(" for char in fold(_END.sub("", written)))
         if not cues:
             raise InvalidInput("it needs a word that is not optional", "须有一个不可省略的词")
-        return Pattern(predicate, sequence(pieces).regex, tuple(ends), actor, cues, leading, spans)
+        return Pattern(predicate, glanced(sequence(pieces)).regex, tuple(ends), actor, cues, leading, spans)
 
     def _run(self, tokens: Sequence[str]) -> list[Piece]:
         stack: list[list[Piece]] = [[]]

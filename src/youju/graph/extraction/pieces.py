@@ -70,15 +70,19 @@ def sequence(pieces: Sequence[Piece], joint: str = " ?") -> Piece:
 def choice(pieces: Sequence[Piece]) -> Piece:
     # The longest word goes first, so that a short one does not take its beginning.
     pieces = sorted(pieces, key=lambda piece: -max(map(len, piece.strings)) if piece.strings else -99)
-    first = union(piece.first for piece in pieces)
-    glance = f"(?={_one_of(first)})" if first and len(pieces) > _LONG_CHOICE else ""
-    return Piece(
-        f"(?:{glance}(?:{'|'.join(piece.regex for piece in pieces)}))",
-        first,
+    whole = Piece(
+        f"(?:{'|'.join(piece.regex for piece in pieces)})",
+        union(piece.first for piece in pieces),
         union(piece.last for piece in pieces),
         union(piece.strings for piece in pieces),
         held=union(piece.held for piece in pieces),
     )
+    return glanced(whole) if len(pieces) > _LONG_CHOICE else whole
+
+
+def glanced(piece: Piece) -> Piece:
+    """The same piece, quicker to fail: it looks at one character first."""
+    return piece._replace(regex=f"(?:(?={_one_of(piece.first)}){piece.regex})") if piece.first else piece
 
 
 def literal(written: str) -> Piece:

@@ -118,7 +118,12 @@ def _compiled(notation: Notation, kind: str, written: str) -> Pattern:
 
 
 def find_statements(text: str, folded: str, names: Names, patterns: Patterns) -> list[Statement]:
-    skeleton = Skeleton(text, folded, names.mentions)
+    # Patterns need to read 老师 and 住持, which are titles too.
+    offices = patterns.notation.regex("{office}")
+    mentions = [
+        name for name in names.mentions if name.type != "title" or not offices.fullmatch(folded, name.start, name.end)
+    ]
+    skeleton = Skeleton(text, folded, mentions)
     ends = Ends(skeleton, patterns.notation)
     actors = Actors(skeleton, patterns.notation, names.subject)
     found: dict[tuple[int, str, str, str], Statement] = {}
