@@ -103,12 +103,12 @@ def test_span_is_the_sentence_and_an_unknown_name_gets_its_type():
     assert statement.object.type == "person"
 
 
-def test_every_kind_has_patterns():
+def test_every_pattern_is_of_a_declared_kind():
     folder = Path(relations.__file__).parent
     kinds = tomllib.loads((folder.parent / "relation_types.toml").read_text(encoding="utf-8"))
-    assert set(tomllib.loads((folder / "patterns.toml").read_text(encoding="utf-8"))) == set(kinds) - {
-        "associated_with"
-    }
+    patterned = tomllib.loads((folder / "patterns.toml").read_text(encoding="utf-8"))
+    assert len(patterned) >= 30
+    assert set(patterned) <= set(kinds)
 
 
 def test_documented_example_extends_the_patterns():

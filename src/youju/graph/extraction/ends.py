@@ -122,4 +122,5 @@ def _begins_as_name(piece: str) -> bool:
     if piece[0] in MARKS:
         return len(piece) > 2 and not any(tag == "v" for word, tag in tagged(piece[1:]) if len(word) > 1)
     words = tagged(piece)
-    return words[0][1].startswith(_NAME_TAGS) and not any(tag in ("v", "p", "d") for _, tag in words[1:])
+    named = words[0][1].startswith(_NAME_TAGS) or (len(words) > 1 and words[0][1] == "n")
+    return named and not any(tag in ("v", "p", "d") for _, tag in words[1:])

@@ -20,6 +20,7 @@ from youju.text.sentences import sentences
 _BEFORE_CUE = 90
 _AFTER_CUE = 300
 _SENTENCE_REACH = 400
+_GOVERNED = 12
 _PAUSE = re.compile(f"[{PAUSES}]")
 _LAST_PAUSE = re.compile(f"(?s:.*)[{PAUSES}]")
 
@@ -98,7 +99,7 @@ def _table(name: str, value: object) -> dict[str, Any]:
 
 
 def _strings(name: str, value: object) -> list[str]:
-    values = value if isinstance(value, list) else [value]
+    values: list[Any] = value if isinstance(value, list) else [value]
     if not all(isinstance(item, str) for item in values):
         raise InvalidInput(
             f"In the file of relations, “{name}” must list text in quotation marks.",
@@ -147,11 +148,14 @@ def find_statements(text: str, folded: str, names: Names, patterns: Patterns) ->
 def _is_hedged(text: str, match: re.Match[str], notation: Notation) -> bool:
     """Whether the match is denied, doubted, asked, planned or only reported."""
     regex = notation.regex
-    start = max(match.start("all") - _SENTENCE_REACH, 0)
+    start, held = max(match.start("all") - _SENTENCE_REACH, 0), -1
     for stop in regex(STOP).finditer(text, start, match.start("all")):
         # Old editions put a full stop after 或云 and the like, which still govern what follows.
-        if not regex("{governing}$").search(text, max(stop.start() - 4, 0), stop.start()):
+        governs = stop[0] == "。" and regex("{governing}$").search(text, max(stop.start() - 4, 0), stop.start())
+        if not governs and stop.start() > held:
             start = stop.end()
+        elif governs:
+            held = stop.end() + _GOVERNED
     last = regex(STOP).search(text, match.end(), match.end() + _SENTENCE_REACH)
     end = last.end() if last else match.end()
     pause = regex("[,;]").search(text, match.end(), end)
