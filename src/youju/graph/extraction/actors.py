@@ -18,13 +18,11 @@ _NOT_ABBREVIATED = r"(?<!\b[a-z]\.)(?<!\b(?:mr|ms|dr|st|mt)\.)(?<!\b(?:mrs|rev|v
 STOP = f"[。!?\n.](?:(?<!\\.)|{_NOT_ABBREVIATED}(?=\\s))"
 # A pause, or an aside to step over. Opening with one class of characters makes the scan quick.
 _BREAKS = (
-    r"[(,;:|。!?\n.](?:(?<=\()[^()\n]{0,90}\)|((?<=\n)\n*|(?<=[;:|。!?])|(?<=,)(?!\d{3}\b| \d{4})"
+    r"[(,;:|。!?\n.](?:(?<=\()[^()\n]{0,90}\)|((?<=\n)\n*|(?<=[;:|。!?])|(?<=,)(?!\d{3}(?!\d)| \d{4})"
     f"|(?<=\\.){_NOT_ABBREVIATED}(?=\\s)))"
 )
 _ADVERBS = r"(?:[ #>-]|\d{1,3}[.、] |{adverb})*+"
-_NAME = (
-    f'(?:(?>{{lead_descriptor}}|{{descriptor}}) ?){{0,5}}[「“"]?{{any}}[」”"]?(?: ?{{honorific}})?{ASIDE}?(?! ?{{any}})'
-)
+_NAME = f'(?:(?>{{lead_descriptor}}|{{descriptor}}) ?){{0,5}}[「“"]?{{any}}[」”"]?(?: ?{{honorific}}|{{unit}})?{ASIDE}?(?! ?{{any}})'
 _NAMES = f"{_NAME}(?:(?!, ){SEPARATOR}{_NAME}){{0,8}}"
 _VERB_TAGS = ("v", "p", "d", "c", "t")
 
@@ -218,57 +216,60 @@ class Actors:
     def _walk_back(self, wanted: Head, clauses: list[Clause]) -> list[Name]:
         # Past a clause about something else, only the source's own subject is safe.
         interrupted = False
-        same_sentence = True
+        sentences_back = 0
         for index in range(len(clauses) - 1, 0, -1):
             after, previous = clauses[index].after, clauses[index - 1]
             if after == "\n":
-                return self._of_paragraph(previous, interrupted=interrupted, wanted=wanted)
-            if after in ":|!?" or previous.after == "…":
-                break
-            same_sentence &= after in ",;"
-            head, names = self._checked(previous)
-            if names and wanted is not Head.OMITTED:
-                if all((name.type == "person") != (wanted is Head.HE) and name.type != "name" for name in names):
-                    continue
-            elif self._regex("{introduces}").search(self._text, previous.start, previous.end):
-                head, names = Head.OTHER, []
-            if names:
-                ours = self._is_subject(names)
-                # A new sentence goes on from the head of the last one, not from a later clause of it.
-                one = len(names) == 1 or names[0].type == "person"
-                safe = not interrupted and one and (same_sentence or previous.after != ",")
-                if wanted is Head.HE and self._subject and self._subject.type == "person":
-                    safe = False
                 return (
-                    names
-                    if ours or (safe and (same_sentence or wanted is not Head.OMITTED or not self._subject))
-                    else []
+                    [] if interrupted and wanted is not Head.HE else self._of_paragraph(previous, wanted, interrupted)
                 )
+            if after in ":|!?" or previous.after == "…":
+                return []
+            sentences_back += after not in ",;"
+            head, names = self._earlier_head(previous, wanted, sentences_back)
+            if names:
+                safe = not interrupted and self._carries_over(names, previous, wanted, sentences_back)
+                return names if safe or self._is_subject(names) else []
             if head is Head.OTHER:
-                if same_sentence and wanted is Head.OMITTED:
+                kin = sentences_back <= 1 and self._regex("{kin}").search(self._text, previous.start, previous.end)
+                if wanted is Head.OMITTED and (kin or not sentences_back):
                     return []
                 interrupted = True
             elif head is Head.THIS and wanted is not Head.HE:
                 return [self._subject] if self._subject else []
             elif head is not Head.OMITTED and wanted is Head.OMITTED:
                 wanted = head
-        else:
-            if clauses[0].after == "\n" and clauses[0].start <= 3:
-                return self._of_paragraph(None, interrupted=interrupted, wanted=wanted)
-        return []
+        return self._of_paragraph(None, wanted, interrupted) if clauses[0].start <= 3 else []
 
-    def _of_paragraph(self, previous: Clause | None, *, interrupted: bool, wanted: Head) -> list[Name]:
+    def _earlier_head(self, clause: Clause, wanted: Head, sentences_back: int) -> tuple[Head, list[Name]]:
+        """The head of an earlier clause, leaving out names that cannot be meant."""
+        head, names = self._checked(clause)
+        kinds = {name.type for name in names}
+        if kinds and wanted is not Head.OMITTED:
+            possible = "name" in kinds or ("person" in kinds) == (wanted is Head.HE)
+            return (head, names) if possible else (Head.OMITTED, [])
+        if self._regex("{introduces}").search(self._text, clause.start, clause.end):
+            return Head.OTHER, []
+        # A life goes on past a sentence about a place or a work.
+        in_biography = sentences_back and self._subject and self._subject.type == "person"
+        return (Head.OTHER, []) if in_biography and kinds and not kinds & {"person", "name"} else (head, names)
+
+    def _carries_over(self, names: list[Name], clause: Clause, wanted: Head, sentences_back: int) -> bool:
+        """Whether a head other than the source's subject is surely the one meant."""
+        if len(names) > 1 and names[0].type != "person":
+            return False
+        if wanted is Head.HE and self._subject and self._subject.type == "person":
+            return False
+        # A new sentence goes on from the head of the last one, not from a later clause of it.
+        return not sentences_back or (clause.after != "," and (wanted is not Head.OMITTED or not self._subject))
+
+    def _of_paragraph(self, previous: Clause | None, wanted: Head, interrupted: bool) -> list[Name]:
         """What a paragraph that names nobody is about: its heading, or else the subject of an article."""
-        if interrupted and wanted is not Head.HE:
-            return []
-        if (
-            previous
-            and previous.after == "\n"
-            and self._text[previous.end] == "\n"
-            and (names := self._alone(previous))
-        ):
+        if previous and previous.after == "\n" and (names := self._alone(previous)):
             return names if not interrupted or self._is_subject(names) else []
-        if not self._subject or (wanted is Head.HE and self._subject.type not in ("person", "name")):
+        if not self._subject:
+            return []
+        if (wanted is Head.HE or interrupted) and self._subject.type not in ("person", "name"):
             return []
         in_article = previous is None or self._text[previous.start] == "#" or wanted is Head.HE
         return [self._subject] if in_article else []

@@ -10,9 +10,9 @@ from youju.text.sentences import unwrapped
 
 _WORK = MARK["work"]
 _BETWEEN = f"{ASIDE}{SEPARATOR}?|{SEPARATOR}|(?<={_WORK})(?={_WORK})"
-_KNOWN = '(?:(?>{descriptor}) ?){0,4}[「“"]?({any})[」”"]?(?: ?{honorific})?'
+_KNOWN = '(?:(?>{descriptor}|{place_descriptor}) ?){0,4}[「“"]?({any})[」”"]?(?: ?{honorific}|{unit})?'
 _CAPITALISED = r"[A-ZÀ-ÞĀ-Ž][\w'-]+(?: [A-ZÀ-ÞĀ-Ž][\w'-]+)*"
-_TAGS = {"place": ("ns",), "organization": ("nt",), "concept": ("n", "nz", "nr", "l")}
+_TAGS = {"place": ("ns", "nrt"), "organization": ("nt",), "concept": ("n", "nz", "nr", "l")}
 _NAME_TAGS = ("nr", "ns", "nt", "nz", "x")
 
 

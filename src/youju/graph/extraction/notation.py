@@ -185,7 +185,7 @@ class Notation:
             return Piece(f"(?P<{end.role}>[^{PAUSES}()]{{1,70}}?{ending.regex})", None, ending.last)
         marks = any_mark({*end.types, "name"})
         before = self._part("{place_descriptor}" if end.types == ("place",) else "{descriptor}")
-        after = self._part("{honorific}" if "person" in end.types else "{aside}")
+        after = self._part("{honorific}" if "person" in end.types else "{unit}")
         name = f'(?:(?>{before.regex}) ?){{0,4}}[「“"]?{marks.regex}[」”"]?(?: ?{after.regex})?'
         first = union([marks.first, before.first, frozenset('「“" ')])
         last = union([marks.last, after.last, frozenset('」”") ')])
