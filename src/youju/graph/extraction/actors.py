@@ -9,7 +9,7 @@ from typing import NamedTuple
 from youju.graph.extraction.ends import Ends, tagged
 from youju.graph.extraction.found import Name
 from youju.graph.extraction.notation import ASIDE, SEPARATOR, End, Notation
-from youju.graph.extraction.skeleton import MARK, MARKS, Skeleton
+from youju.graph.extraction.skeleton import MARKS, Skeleton
 from youju.text.fold import fold
 
 _REACH = 500  # How far back, in characters, the one spoken of is looked for.
@@ -22,7 +22,10 @@ _BREAKS = (
     f"|(?<=\\.){_NOT_ABBREVIATED}(?=\\s)))"
 )
 _ADVERBS = r"(?:[ #>-]|\d{1,3}[.、] |{adverb})*+"
-_NAME = f'(?:(?>{{lead_descriptor}}|{{descriptor}}) ?){{0,5}}[「“"]?{{any}}[」”"]?(?: ?{{honorific}}|{{unit}})?{ASIDE}?(?! ?{{any}})'
+_NAME = (
+    '(?:(?>{lead_descriptor}|{descriptor}) ?){0,5}[「“"]?{any}[」”"]?'
+    f"(?: ?{{honorific}}|{{unit}})?{ASIDE}?(?! ?{{any}})"
+)
 _NAMES = f"{_NAME}(?:(?!, ){SEPARATOR}{_NAME}){{0,8}}"
 _VERB_TAGS = ("v", "p", "d", "c", "t")
 
@@ -123,9 +126,8 @@ class Actors:
             if self._subject and (rest := self._after_subject(self._subject, first, end)):
                 return Head.NAMED, [self._subject], rest
             if match := self._regex(_NAMES).match(text, first, end):
-                anyone = End("S", (*MARK,), "", many=True, may_be_new=False)
                 names = [self._last_name(*span) for span in self._items(*match.span())]
-                return Head.NAMED, [name for name in names if self._ends.fitted(anyone, name)], match.end()
+                return Head.NAMED, names, match.end()
             for head in (Head.THIS, Head.HE, Head.IT):
                 if match := self._regex(f"{{{head.name.lower()}}}").match(text, first, end):
                     return head, [], match.end()

@@ -84,6 +84,9 @@ class Ends:
             return self.fitted(end, name) if plain else None
         if "person" in end.types and (person := self._new_person(start, stop)):
             return self.fitted(end, person)
+        address = self._regex(".+(?:{larger}|{smaller}|{place})(?=...)").match(text, start, stop)
+        if address and end.types == ("place",):
+            start = address.end()  # The last part of an address is the place.
         piece = text[start:stop]
         if not re.fullmatch(f"(?:{LETTER}|[{MARKS}]){{2,14}}", piece) or self._regex("{not_in_name}").search(piece):
             return None

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from youju.errors import InvalidInput
-from youju.graph.extraction.actors import STOP, Actors
+from youju.graph.extraction.actors import Actors
 from youju.graph.extraction.ends import Ends
 from youju.graph.extraction.found import Name, Names, Statement
+from youju.graph.extraction.hedges import is_hedged
 from youju.graph.extraction.notation import Notation, Pattern
 from youju.graph.extraction.skeleton import PAUSES, Skeleton
 from youju.text.fold import fold
@@ -20,7 +21,6 @@ from youju.text.sentences import sentences
 _BEFORE_CUE = 90
 _AFTER_CUE = 300
 _SENTENCE_REACH = 400
-_GOVERNED = 12
 _PAUSE = re.compile(f"[{PAUSES}]")
 _LAST_PAUSE = re.compile(f"(?s:.*)[{PAUSES}]")
 
@@ -134,7 +134,7 @@ def find_statements(text: str, folded: str, names: Names, patterns: Patterns) ->
             continue
         if pattern.actor:
             filled[pattern.actor.role] = actors.before(pattern.actor, match.start("all"))
-        if not all(filled.values()) or _is_hedged(skeleton.text, match, patterns.notation):
+        if not all(filled.values()) or is_hedged(skeleton.text, *match.span("all"), patterns.notation):
             continue
         start, end = _sentence(text, *skeleton.span(*match.span("all")))
         for subject in filled["S"]:
@@ -145,40 +145,13 @@ def find_statements(text: str, folded: str, names: Names, patterns: Patterns) ->
     return [found[key] for key in sorted(found)]
 
 
-def _is_hedged(text: str, match: re.Match[str], notation: Notation) -> bool:
-    """Whether the match is denied, doubted, asked, planned or only reported."""
-    regex = notation.regex
-    start, held = max(match.start("all") - _SENTENCE_REACH, 0), -1
-    for stop in regex(STOP).finditer(text, start, match.start("all")):
-        # Old editions put a full stop after 或云 and the like, which still govern what follows.
-        governs = stop[0] == "。" and regex("{governing}$").search(text, max(stop.start() - 4, 0), stop.start())
-        if not governs and stop.start() > held:
-            start = stop.end()
-        elif governs:
-            held = stop.end() + _GOVERNED
-    last = regex(STOP).search(text, match.end(), match.end() + _SENTENCE_REACH)
-    end = last.end() if last else match.end()
-    pause = regex("[,;]").search(text, match.end(), end)
-    clause_start = max(text.rfind(",", start, match.start("all")), text.rfind(";", start, match.start("all")), start)
-    clause_end = pause.start() if pause else end
-    paragraph = max(text.rfind("\n", max(start - _SENTENCE_REACH, 0), match.start("all")), start - _SENTENCE_REACH, 0)
-    quoted = any(
-        text.rfind(f":{opening}", paragraph, match.start("all")) > text.rfind(closing, paragraph, match.start("all"))
-        for opening, closing in ("「」", "“”")
-    )
-    return bool(
-        quoted
-        or text[end - 1] == "?"
-        or regex("{governing}").search(regex("{harmless}").sub("", text[start:clause_end]))
-        or regex("{negation}").search(regex("{harmless}").sub("", text[clause_start:clause_end]))
-        or regex("{retraction}").search(text, match.end(), end)
-    )
-
-
 def _sentence(text: str, start: int, end: int) -> tuple[int, int]:
     """The sentence, or run of sentences, that holds this span. Only its paragraph is split."""
     low, high = max(start - 2 * _SENTENCE_REACH, 0), end + 2 * _SENTENCE_REACH
-    first = max(text.rfind("。\n", low, start) + 1, text.rfind(".\n\n", low, start) + 1, low)
-    last = text.find("。\n", end, high) + 1 or high
+    # A sentence may run over one page break, so the paragraph on either side is read too.
+    before = text.rfind("\n\n", low, max(text.rfind("\n\n", low, start), low))
+    after = text.find("\n\n", (text.find("\n\n", end, high) + 1 or high) + 1, high)
+    first = max(text.rfind("。\n", low, start) + 1, before, low)
+    last = min(text.find("。\n", end, high) + 1 or high, after if after > 0 else high)
     spans = [(first + a, first + b) for a, b in sentences(text[first:last]) if first + b > start and first + a < end]
     return (spans[0][0], spans[-1][1]) if spans else (start, end)
