@@ -18,7 +18,7 @@ _NOT_ABBREVIATED = r"(?<!\b[a-z]\.)(?<!\b(?:mr|ms|dr|st|mt)\.)(?<!\b(?:mrs|rev|v
 STOP = f"[。!?\n.](?:(?<!\\.)|{_NOT_ABBREVIATED}(?=\\s))"
 # A pause, or an aside to step over. Opening with one class of characters makes the scan quick.
 _BREAKS = (
-    r"[(,;:|。!?\n.](?:(?<=\()[^()\n]{0,90}\)|((?<=\n)\n*|(?<=[;:|。!?])|(?<=,)(?!\d{3}(?!\d)| \d{4})"
+    r"[(,;:|。!?\n.](?:(?<=\()[^()\n]{0,90}\)|((?<=\n)\n*|(?<=[;|。!?])|(?<=:)(?!\d\d)|(?<=,)(?!\d{3}(?!\d)| \d{4})"
     f"|(?<=\\.){_NOT_ABBREVIATED}(?=\\s)))"
 )
 _ADVERBS = r"(?:[ #>-]|\d{1,3}[.、] |{adverb})*+"
@@ -80,8 +80,9 @@ class Actors:
         return [fitted for name in names if (fitted := self._ends.fitted(end, name))]
 
     def _late_head(self, own: Clause) -> tuple[Head, list[Name]]:
-        """An English subject that follows other words with no comma: "With two friends he", "when Ada"."""
-        late = self._regex("(?s:.*)(?:{opener} |(?<![a-z])(?=s?he ))").match(self._text, own.start, own.end)
+        """A subject that follows other words with no comma: "With two friends he", "when Ada", 年迈的玄奘."""
+        opening = "(?s:.*)(?:{opener} |(?<![a-z])(?=s?he ))|(?!.*(?:{main_clause}))[^(]{1,14}的(?=.{0,4}?{any})"
+        late = self._regex(opening).match(self._text, own.start, own.end)
         if late:
             head, names, rest = self._head(late.end(), own.end)
             if head in (Head.NAMED, Head.HE) and self._skip(rest, own.end) == own.end:
@@ -271,7 +272,7 @@ class Actors:
             return names if not interrupted or self._is_subject(names) else []
         if not self._subject:
             return []
-        if (wanted is Head.HE or interrupted) and self._subject.type not in ("person", "name"):
+        if (wanted is Head.HE or interrupted) and self._subject.type != "person":
             return []
         in_article = previous is None or self._text[previous.start] == "#" or wanted is Head.HE
         return [self._subject] if in_article else []

@@ -61,8 +61,10 @@ class Pattern:
     @cached_property
     def regex(self) -> re.Pattern[str]:
         """Matches from the cue, or else from the start of its clause. The group `all` is the match proper."""
-        skipped = "" if self.starts_with_cue else "(?s:.){0,40}?" if self.spans_clauses else f"[^{PAUSES}]{{0,100}}?"
-        if skipped and any(not end.may_be_new and end.types[0] not in VALUES for end in self.ends):
+        if self.starts_with_cue:
+            return re.compile(f"(?s:.)??(?P<all>{self.expression})")
+        skipped = "(?s:.){0,40}?" if self.spans_clauses else f"[^{PAUSES}]{{0,100}}?"
+        if any(not end.may_be_new and end.types[0] not in VALUES for end in self.ends):
             # Most clauses hold no name at all.
             skipped = f"(?=[^{MARKS}{'' if self.spans_clauses else PAUSES}]{{0,100}}+[{MARKS}]){skipped}"
         return re.compile(f"{skipped}(?P<all>{self.expression})")

@@ -110,7 +110,7 @@ def _frequency(cues: Iterable[str]) -> float:
 
 
 def cues_of(pieces: Sequence[Piece]) -> tuple[frozenset[str], bool]:
-    """The rarest strings of which a match must hold one, and whether they begin it.
+    """The rarest strings of which a match must hold one, and whether the match begins there, or one character on.
 
     The first piece is what precedes the match. A word of one character is too common to look for alone, so it is
     joined to what may stand beside it.
@@ -125,13 +125,13 @@ def cues_of(pieces: Sequence[Piece]) -> tuple[frozenset[str], bool]:
             if min(short, default="") > "\u3000":
                 left, right = left and left - _LATIN, right and right - _LATIN
             leading = index == 1 and bool(piece.strings)
-            variants = [(short, leading)]
-            variants += [({word + char for word in short for char in right}, leading)] if right and short else []
-            variants += [({char + word for word in short for char in left}, False)] if left and short else []
-            for joined, begins in variants:
+            variants = [short]
+            variants += [{word + char for word in short for char in right}] if right and short else []
+            variants += [{char + word for word in short for char in left}] if left and short else []
+            for joined in variants:
                 cues = (piece.held - short) | joined
-                # A match that begins at its cue is several times quicker to try.
-                options.append((_frequency(cues) / (2 if begins else 1), cues, begins))
+                # A match that begins at its cue is quicker to try.
+                options.append((_frequency(cues) / (2 if leading else 1), cues, leading))
         elif piece.last and right:
             pairs = frozenset(a + b for a in piece.last for b in right if a in MARK.values() and b in MARK.values())
             options += [(1.0, pairs, False)] if pairs else []
