@@ -12,8 +12,9 @@ import random
 import tempfile
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -25,9 +26,10 @@ from youju.answer.from_text import CANDIDATES_FOR_A_QUESTION, ENOUGH_CONFIDENCE
 from youju.answer.question import Question
 from youju.answer.selection import SentenceFeatures, candidates
 from youju.answer.verdict import VerdictFeatures, verdict_features
+from youju.search.hops import CHOSEN, HopFeatures, Journey
 from youju.search.matching import Match, Terms
 from youju.search.query import parse_query
-from youju.search.ranking import PassageFeatures, passage_features, rank, rescore
+from youju.search.ranking import CANDIDATES, may_hop, PassageFeatures, passage_features, rank, rescore
 from youju.search.weights import MODELS, WEIGHTS_FILE, Model
 from youju.store.records import Scope
 from youju.store.store import Store
@@ -159,11 +161,28 @@ def verdict_example(case: Case) -> Example:
     return Example(case, rows, [one.match.passage.source == case.doc for one in best])
 
 
-def fit_stage(
-    name: str, cases: list[Case], example_of: Callable[[Case], Example], features: tuple[str, ...], hinges: int
-) -> None:
+def hop_examples(folder: Path) -> Iterator[Example]:
+    """One for each choice on the way, as the present weights make it."""
+    with tempfile.TemporaryDirectory() as scratch, Library(scratch) as library:
+        library.add(folder / "docs.jsonl")
+        view = Store(library.path).view(Scope())
+        for number, row in enumerate(read_rows(folder / "questions.jsonl")):
+            terms = Terms(parse_query(row["question"]), view)
+            if not may_hop(terms, matches := rank(terms, view, CANDIDATES)):
+                continue
+            case = Case(folder.name, number % FOLDS, Question(terms), [], None, [])
+            journey = Journey(terms, view, matches)
+            while journey.open and len(journey.chosen) < CHOSEN - 1:
+                wanted = set(row["docs"]) - {stop.passage.source for stop in journey.chosen}
+                features = journey.features()
+                right = {id_: journey.open[id_].passage.source in wanted for id_ in features}
+                yield Example(case, list(features.values()), list(right.values()))
+                journey.choose(max(features, key=lambda id_: MODELS["hop"](features[id_])))  # noqa: B023
+
+
+def fit_stage(name: str, made: Iterable[Example], features: tuple[str, ...], hinges: int) -> None:
     choose_one = name != "verdict"
-    examples = [example for example in map(example_of, cases) if (any(example.right) if choose_one else example.rows)]
+    examples = [example for example in made if (any(example.right) if choose_one else example.rows)]
     held_out = defaultdict(list)
     for fold in range(FOLDS):
         model = fit([one for one in examples if one.case.fold != fold], features, hinges, choose_one=choose_one)
@@ -181,13 +200,16 @@ def fit_stage(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("sets", nargs="+", type=Path)
+    parser.add_argument("sets", nargs="*", type=Path)
     parser.add_argument("--background", type=Path, help="a large unrelated JSONL corpus to hide each set in")
+    parser.add_argument("--hops", nargs="+", type=Path, default=[], help="sets whose questions list several `docs`")
     options = parser.parse_args()
-    cases = list(all_cases(options.sets, options.background))
-    fit_stage("passage", cases, passage_example, PassageFeatures._fields, hinges=0)
-    fit_stage("sentence", cases, sentence_example, SentenceFeatures._fields, hinges=6)
-    fit_stage("verdict", cases, verdict_example, VerdictFeatures._fields, hinges=6)
+    if cases := list(all_cases(options.sets, options.background)):
+        fit_stage("passage", map(passage_example, cases), PassageFeatures._fields, hinges=0)
+        fit_stage("sentence", map(sentence_example, cases), SentenceFeatures._fields, hinges=6)
+        fit_stage("verdict", map(verdict_example, cases), VerdictFeatures._fields, hinges=6)
+    if options.hops:
+        fit_stage("hop", chain.from_iterable(map(hop_examples, options.hops)), HopFeatures._fields, hinges=0)
     lines = [f'"{name}": {json.dumps(model._asdict())}' for name, model in MODELS.items()]
     WEIGHTS_FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
 

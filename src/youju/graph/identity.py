@@ -47,7 +47,7 @@ class Identities:
 
     def load(self, keys: Iterable[str]) -> None:
         """Reads what `id_of` needs. Doing so for many names at once is only quicker."""
-        if not (wanted := set(keys) - self._groups.keys()):
+        if not (wanted := {key for key in keys if key not in self._groups}):
             return
         telling = defaultdict(list)
         for _, row in self.graph.names(wanted, only_telling=True):
@@ -58,7 +58,7 @@ class Identities:
 
     def load_whole(self, keys: Iterable[str]) -> None:
         """Reads what `get` and `named` need."""
-        if not (wanted := set(keys) - self._rows.keys()):
+        if not (wanted := {key for key in keys if key not in self._rows}):
             return
         self.load(wanted)
         found: dict[str, list[tuple[int, NameRow]]] = {key: list(self._stated.get(key, ())) for key in wanted}
@@ -126,7 +126,7 @@ class Identities:
             if self._follow(self._owner_id(source_id, alias)) == entity_id:
                 if (alias.key, alias.alias_key) not in self._not_aliases:
                     others.setdefault(alias.alias_key, alias.alias)
-        detail = _commonest(row.detail for row in trusted + own if row.detail) or entity_id.partition("#")[2]
+        detail = _commonest(row.detail for row in trusted + own if row.detail) or entity_id.partition("#")[2].lstrip("@")
         aliases = tuple(sorted(other for other_key, other in others.items() if other_key != key))
         return Entity(entity_id, name, _commonest(kinds) or "name", detail, aliases, len({id_ for id_, _ in rows}))
 
@@ -167,7 +167,7 @@ class Identities:
             return None
         self.load([entity_id])
         aliases = [one for one in self._aliases_called(entity_id) if one[1].identifying]
-        if not aliases or self._groups[entity_id]:
+        if not aliases or self._groups[entity_id].keys() - _KINDS_APART:
             return None
         self.load_whole([entity_id])
         rows = [row for _, row in self._rows[entity_id]]
@@ -214,15 +214,14 @@ def _commonest(values: Iterable[str]) -> str:
 
 
 def _namesakes(rows: list[NameRow]) -> dict[str, str]:
-    """The group of each qualifier, or nothing when all the rows of a name may be one entity."""
+    """The group of each qualifier and kind that sets a row apart. Other rows belong to the plain name."""
     born = {row.qualifier: row.born for row in rows if row.qualifier}
-    kinds = {_KINDS_APART.get(row.type) for row in rows if row.role == "subject" and not row.qualifier} - {None}
-    if len(born) < 2 and len(kinds) < 2:
-        return {}
-    groups = {kind: kind for kind in kinds if kind and len(kinds) > 1}
+    # A place is not the person of the same name whom a source is about or a list has.
+    kinds = {_KINDS_APART[row.type] for row in rows if row.role != "mention" and row.type in _KINDS_APART}
+    apart = {kind: kind for kind in _KINDS_APART.values() if kinds and kinds != {kind}}
     years = sorted((year, qualifier) for qualifier, year in born.items() if year is not None and qualifier == str(year))
     labelled = {qualifier: year for qualifier, year in born.items() if qualifier != str(year)}
-    groups |= {qualifier: qualifier for qualifier in labelled}
+    groups = {qualifier: qualifier for qualifier in labelled}
     first = None
     for year, qualifier in years:
         first = year if first is None or year - first > _SAME_PERSON_YEARS else first
@@ -233,4 +232,4 @@ def _namesakes(rows: list[NameRow]) -> dict[str, str]:
             else []
         )
         groups[qualifier] = same[0] if len(same := near or undated) == 1 else str(first)
-    return groups if len(set(groups.values())) > 1 else {}
+    return apart | (groups if len(set(groups.values())) > 1 or len(kinds) > 1 else {})

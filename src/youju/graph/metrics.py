@@ -49,7 +49,7 @@ def rustworkx_graph(shape: Shape) -> "PyGraph[None, None]":
 
     graph: PyGraph[None, None] = rustworkx.PyGraph()
     graph.add_nodes_from([None] * len(shape.ids))
-    graph.add_edges_from_no_data(shape.pairs())
+    graph.add_edges_from_no_data(list(shape.pairs()))
     return graph
 
 

@@ -10,11 +10,15 @@ import rustworkx
 
 from youju.graph.model import Entity, Relation, Resolution
 from youju.graph.network import Network, strength
+from youju.graph.relation_types import ASSOCIATED
 from youju.graph.resolve import resolve
 from youju.graph.shape import shape_of
 
 # Lineages of teachers run to dozens of generations.
 _MOST_STEPS = 60
+# Having been in one place, perhaps centuries apart, joins two people only loosely.
+_WEAKER = dict.fromkeys(("born_in", "native_of", "died_in", "lives_in", "visited", "located_in", "leads"), 3.0)
+_WEAKER[ASSOCIATED] = 1.5
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,7 @@ def paths_between(
     toll = [log(degree[node] + 1) / 8 + 0.5 for node in range(len(shape.ids))]
     graph: rustworkx.PyGraph[None, float] = rustworkx.PyGraph()
     graph.add_nodes_from([None] * len(shape.ids))
-    graph.add_edges_from([(a, b, toll[a] + toll[b]) for a, b in pairs])
+    graph.add_edges_from([(a, b, (toll[a] + toll[b]) * _WEAKER.get(kind, 1)) for (a, b), kind in pairs.items()])
     chains: list[list[int]] = []
     while len(chains) < limit:
         found = rustworkx.dijkstra_shortest_paths(graph, first, last, weight_fn=float)

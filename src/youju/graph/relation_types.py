@@ -41,6 +41,7 @@ class Cue(NamedTuple):
 class RelationTypes:
     def __init__(self, tables: dict[str, dict[str, object]]) -> None:
         self._types = {CO_MENTIONED: RelationType(CO_MENTIONED, "is mentioned with", "同句提及", symmetric=True)}
+        self.read = cache(self._read)
         self.cues: dict[str, list[Cue]] = {}  # By the key of the word.
         for name, table in tables.items():
             en, zh = (str(table.get(language, name.replace("_", " "))) for language in ("en", "zh"))
@@ -55,7 +56,7 @@ class RelationTypes:
         """A curated graph may bring kinds of its own, which are shown as written."""
         return self._types.get(predicate) or RelationType(predicate, predicate, predicate)
 
-    def read(self, wording: str) -> tuple[str, bool] | None:
+    def _read(self, wording: str) -> tuple[str, bool] | None:
         """The kind meant by words that stand between two names, and whether it runs from the second to the first."""
         key = key_of(wording).replace(BAR, "")
         for kind in self._types.values():
@@ -75,7 +76,8 @@ def relation_types(user_toml: str = "") -> RelationTypes:
     tables = tomllib.loads(Path(__file__).with_name("relation_types.toml").read_text(encoding="utf-8"))
     try:
         for name, table in tomllib.loads(user_toml).items():
-            tables[name] = tables.get(name, {}) | table
+            if name != "words":  # Word lists for the patterns.
+                tables[name] = tables.get(name, {}) | table
     except (tomllib.TOMLDecodeError, TypeError) as error:
         raise InvalidInput(
             f"The library's {USER_RELATIONS} cannot be read ({error}). Give each kind of relation a [table].",

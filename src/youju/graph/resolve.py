@@ -78,9 +78,13 @@ def _chosen(query: str, step: Step, found: Iterable[Entity], *, is_sure: bool = 
     key = name_key(query)
     ranked = sorted(set(found), key=lambda one: (one.id.partition("#")[0] != key, -one.sources, one.id))
     best, others = ranked[0], ranked[1:]
-    # Being better known does not make a namesake the one that is meant.
-    namesakes = any(other.id.partition("#")[0] == best.id.partition("#")[0] for other in others)
-    leads = not namesakes and (best.id == key or all(best.sources >= _CLEAR_LEAD * other.sources for other in others))
+    name = best.id.partition("#")[0]
+    # Being better known does not make one of two people of a name the one that is meant.
+    rivals = [other for other in others if name != key or other.id.partition("#")[0] == name]
+    leads = all(
+        best.sources >= _CLEAR_LEAD * other.sources and (other.type != best.type or other.id.partition("#")[0] != name)
+        for other in rivals
+    )
     return Resolution(query, best if leads and is_sure else None, step, tuple(ranked[:MOST_CANDIDATES]))
 
 

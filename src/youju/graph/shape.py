@@ -10,11 +10,11 @@ class Shape(NamedTuple):
     predicates: list[str]
     edges: list[int]  # Subject, predicate and object of each relation between two entities, as places in those lists.
 
-    def pairs(self, predicates: frozenset[str] = frozenset()) -> list[tuple[int, int]]:
-        """Each joined pair once."""
-        wanted = {at for at, name in enumerate(self.predicates) if not predicates or name in predicates}
+    def pairs(self, predicates: frozenset[str] = frozenset()) -> dict[tuple[int, int], str]:
+        """Each joined pair once, with one of the relations that join it."""
+        wanted = {at: name for at, name in enumerate(self.predicates) if not predicates or name in predicates}
         triples = zip(self.edges[::3], self.edges[1::3], self.edges[2::3], strict=True)
-        return list({(a, b) if a < b else (b, a): None for a, kind, b in triples if kind in wanted})
+        return {(a, b) if a < b else (b, a): wanted[kind] for a, kind, b in triples if kind in wanted}
 
 
 def shape_of(network: Network) -> Shape:

@@ -95,7 +95,7 @@ class CuratedTable:
             ]
             if not name and own_id in by_id:
                 self._listed.append(Listed(by_id[own_id], aliases))
-            elif not name_key(name):
+            elif not name_key(name := name or own_id):
                 self.skipped.append((record.line, "The row names no entity.", "该行没有实体名称。"))
             else:
                 born, died = _year(self.cell(record, "born")), _year(self.cell(record, "died"))
@@ -157,12 +157,8 @@ class CuratedTable:
                 chinese = f"没有编号为 {own_id} 的实体。请一并导入实体表。" if own_id else "该行缺少关系的一端。"
                 self.skipped.append((record.line, english, chinese))
                 return []
-        if ends[0][:2] == ends[1][:2] or ends[0].type == "value":
-            self.skipped.append(
-                (record.line, "The row does not join two different things.", "该行的两端不是两个不同的事物。")
-            )
-            return []
-        return ends
+        # A row that joins an entity to itself says nothing.
+        return [] if ends[0][:2] == ends[1][:2] or ends[0].type == "value" else ends
 
     def _relation(
         self, record: Record, ends: list[NameRow], types: RelationTypes, line: str, start: int
@@ -188,8 +184,8 @@ class CuratedTable:
             return types.read(wording) or (other and types.read(other)) or (other or wording, False)
         description = one_line(self.cell(record, "description"))
         for first, second, swapped in ((subject, object_, False), (object_, subject, True)):
-            said = re.fullmatch(f"{re.escape(first.name)}(.*){re.escape(second.name)}(.*?)[.。]?", description)
-            if said and (known := types.read(f"{said[1]} {said[2]}")):
+            between, found, after = description.removeprefix(first.name).rpartition(second.name)
+            if description.startswith(first.name) and found and (known := types.read(f"{between} {after}")):
                 return known[0], known[1] != swapped
         if known := types.read(description):
             return known

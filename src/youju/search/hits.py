@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from youju.search.matching import Match, Terms
 from youju.search.phrases import Phrase
 from youju.search.query import FUNCTION_TOKENS, parse_query
-from youju.search.ranking import rank
+from youju.search.ranking import may_hop, rank
 from youju.store.store import View
 from youju.text.fold import fold
 from youju.text.sentences import Range
@@ -24,7 +24,12 @@ class Hit(Span):
 
 def search(text: str, view: View, limit: int) -> list[Hit]:
     terms = Terms(parse_query(text), view)
-    return hits_of(rank(terms, view, limit), terms, view, limit)
+    matches = rank(terms, view, limit)
+    if limit > 1 and may_hop(terms, matches):
+        from youju.search.hops import with_hops
+
+        matches = with_hops(terms, view, matches, limit)
+    return hits_of(matches, terms, view, limit)
 
 
 def hits_of(matches: list[Match], terms: Terms, view: View, limit: int) -> list[Hit]:
@@ -57,7 +62,7 @@ def _units(terms: Terms) -> list[str]:
 
 def _meaningful(matches: list[Match], terms: Terms, units: list[str]) -> list[Match]:
     """Drops passages that share only stray characters with the query, and all of them if it is nonsense."""
-    matches = [match for match in matches if any(unit in match.counts or unit in match.in_heading for unit in units)]
+    matches = [match for match in matches if match.hopped or any(unit in match.counts or unit in match.in_heading for unit in units)]
     chunks = [chunk for chunk in "".join(terms.query.sequence).split(BAR) if chunk]
     for match in matches:
         key = match.key + BAR + match.heading_key

@@ -27,7 +27,7 @@ class Terms:
         self.query = query
         self._view = view
         han_pairs = [first + second for first, second in query.pairs if not (is_word(first) or is_word(second))]
-        self.paraphrases = {} if query.gap is None else paraphrases_in("".join(query.sequence))
+        self.paraphrases = {} if not query.is_question else paraphrases_in("".join(query.sequence))
         reworded = [other for others in self.paraphrases.values() for other in others if len(tokens_of(other)) <= 2]
         self.frequency = view.frequencies([*query.tokens, *han_pairs, *reworded])
         self.rarity = {term: self._rarity(term) for term in self.frequency}
@@ -56,9 +56,8 @@ class Terms:
             chosen.append(term)
         return chosen
 
-    def key_of(self, text: str) -> str:
-        """The text's key, followed by the query's own word for anything that the text says another way."""
-        key = key_of(text)
+    def reworded(self, key: str) -> str:
+        """The key, followed by the query's own word for anything that it says another way."""
         for word, others in self.paraphrases.items():
             if word not in key and any(map(key.__contains__, others)):
                 key += BAR + word
@@ -107,8 +106,9 @@ class Match:
         self.passage = passage
         self.terms = terms
         self.score = 0.0
+        self.hopped = False  # Reached through a shared entity, perhaps with no word of the query.
         self.sentences = sentences(passage.text) or [(0, 0)]
-        self.keys = [terms.key_of(passage.text[start:end]) for start, end in self.sentences]
+        self.keys = [terms.reworded(key_of(passage.text[start:end])) for start, end in self.sentences]
         self.key = BAR.join(self.keys)
         self.heading_key = key_of(passage.heading)
         self.counts = {term: count for term in terms.shares if (count := self.key.count(term))}

@@ -22,7 +22,13 @@ _GROUPS = """
 die death | passed_away
 born birth |
 wife husband spouse | married
-author write |
+author writer write |
+director direct |
+composer compose | music_by
+performer singer | perform sing recorded_by song_by
+producer produce |
+father mother | son_of daughter_of
+birthplace | born
 found establish founder |
 begin start |
 """

@@ -17,6 +17,7 @@ _ASKING = re.compile(
     r"|(?<=[是于在有为因以由])何|几(?![乎何内])"
     r"|\b(?:how (?:many|much|long)|what (?:kind|type|sort) of|what|which|who[m]?|whose|when|where|why|how)\b"
 )
+_IS_QUESTION = re.compile(r"\?|^(?:who|what|which|when|where|why|how) (?:is|are|was|were|do|does|did)\b")
 _FILLER = re.compile(
     r"请问(?:一下)?|[你您]?(?:能不能|可不可以|可以|能否|能|请)?告诉我|我想(?:知道|了解|问)(?:一下)?|[你您]知道|麻烦[你您]?|帮我查"
     r"|请?(?:介绍|解释|说明|讲|说|查)一下|请(?:介绍|解释)|的时候|\b(?:please|tell me|i want to know|do you know)\b"
@@ -40,6 +41,7 @@ class Query:
     tokens: tuple[str, ...]  # Each once, without bars.
     pairs: tuple[tuple[str, str], ...]  # Tokens that stand side by side.
     gap: int | None  # Where in `sequence` the question word stood.
+    is_question: bool
 
     @cached_property
     def characters_as_typed(self) -> set[str]:
@@ -71,7 +73,7 @@ def parse_query(text: str, *, is_question: bool = False) -> Query:
     text = checked(text)
     folded = fold(text)
     sequence, gap = _sequence(folded), None
-    is_question = is_question or "?" in _QUOTED.sub("", folded)
+    is_question = is_question or bool(_IS_QUESTION.search(_QUOTED.sub("", folded)))
     # People put quotation marks round names in a question, and seldom copy those exactly.
     phrases = () if is_question else tuple(phrase for phrase in _QUOTED.findall(text) if key_of(phrase).strip(BAR))
     if is_question or len(sequence) >= _SHORTEST_QUESTION:
@@ -81,7 +83,7 @@ def parse_query(text: str, *, is_question: bool = False) -> Query:
             gap = len(parts[0]) if parts[1:] else None
     tokens = tuple(dict.fromkeys(token for token in sequence if token != BAR))
     pairs = tuple(dict.fromkeys(pair for pair in pairwise(sequence) if BAR not in pair))
-    return Query(text, phrases, tuple(sequence), tokens, pairs, gap)
+    return Query(text, phrases, tuple(sequence), tokens, pairs, gap, is_question or gap is not None)
 
 
 def _sequence(folded: str) -> list[str]:

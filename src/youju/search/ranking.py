@@ -19,6 +19,9 @@ _CANDIDATES_FOR_ONE_CHARACTER = 300
 # Small, so that it orders equals and does not hold the other script against a better passage.
 _AS_TYPED_BONUS = 0.3
 _WHOLE_QUERY_AS_TYPED_BONUS = 5.0
+_SHORTEST_QUERY = 5
+# A passage that holds nearly all of the query in two sentences leaves nothing to hop for.
+_NEARLY_ALL = 0.9
 
 
 class PassageFeatures(NamedTuple):
@@ -71,6 +74,14 @@ def rank(terms: Terms, view: View, limit: int) -> list[Match]:
     matches = [match for match in matches if match.counts or match.in_heading]
     rescore(matches)
     return matches
+
+
+def may_hop(terms: Terms, matches: list[Match]) -> bool:
+    if not matches or terms.query.phrases or len(terms.query.tokens) < _SHORTEST_QUERY:
+        return False
+    best = matches[0]
+    near = best.in_heading.union(*best.in_sentence[max(best.best - 1, 0) : best.best + 2])
+    return terms.covers(near)[0] < _NEARLY_ALL or terms.query.gap is not None and terms.cover(near) < _NEARLY_ALL
 
 
 def rescore(matches: list[Match]) -> None:

@@ -82,9 +82,9 @@ class GraphReader:
         }
         return sorted(found)
 
-    def subjects(self) -> list[tuple[str, str, int]]:
-        """The key and name of what each source is about, with the id of its first passage."""
-        sql = "SELECT key, name, first_passage FROM names JOIN sources s ON s.id = source_id WHERE role = 'subject'"
+    def subjects(self) -> list[tuple[str, str, int, int]]:
+        """The key and name of what each source is about, with the ids of the source and its first passage."""
+        sql = "SELECT key, name, s.id, first_passage FROM names JOIN sources s ON s.id = source_id WHERE role = 'subject'"
         return self._db.rows(f"{sql} AND {self._visible}", self._parameters)
 
     def vocabulary(self, least_sources: int) -> list[tuple[str, str]]:

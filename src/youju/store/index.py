@@ -100,9 +100,12 @@ class Snapshot:
         with _reading(self._folder):
             return {term: self._searcher.doc_freq(*_field(term)) for term in terms}
 
-    def best(self, any_of: Sequence[str], all_of: Sequence[str], scope: Scope, limit: int) -> list[int]:
+    def best(self, any_of: Sequence[str], all_of: Sequence[str], scope: Scope, limit: int, *, one_of: Sequence[str] = ()) -> list[int]:
         """Passage ids by BM25."""
         clauses = [(Occur.Should, _term(term)) for term in any_of] + [(Occur.Must, _term(term)) for term in all_of]
+        if one_of:
+            needed = Query.disjunction_max_query(list(map(_term, one_of)))
+            clauses.append((Occur.Must, needed))
         query = Query.boolean_query(clauses)
         filters = [[f"collection:{name}" for name in scope.collections]] if scope.collections else []
         filters += [[f"in:{scope.within.rstrip(os.sep)}"]] if scope.within.rstrip(os.sep) else []

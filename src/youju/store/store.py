@@ -72,6 +72,10 @@ class View:
         """Candidates for the terms, likeliest first. The caller checks each against the text."""
         return self.passages.get(self._snapshot.best(any_of, all_of, self.scope, limit)) + self._tail
 
+    def linked(self, one_of: Sequence[str], any_of: Sequence[str], limit: int) -> list[int]:
+        """The ids of passages that have one of the first terms, best by both."""
+        return self._snapshot.best(any_of, (), self.scope, limit, one_of=one_of)
+
     def each(self, all_of: Sequence[str], any_of: Sequence[str] = ()) -> Iterator[Passage]:
         """Every candidate that has all the terms, likeliest first."""
         yield from self._tail
