@@ -29,7 +29,7 @@ from youju.answer.verdict import VerdictFeatures, verdict_features
 from youju.search.hops import CHOSEN, HopFeatures, Journey
 from youju.search.matching import Match, Terms
 from youju.search.query import parse_query
-from youju.search.ranking import CANDIDATES, may_hop, PassageFeatures, passage_features, rank, rescore
+from youju.search.ranking import CANDIDATES, PassageFeatures, may_hop, passage_features, rank, rescore
 from youju.search.weights import MODELS, WEIGHTS_FILE, Model
 from youju.store.records import Scope
 from youju.store.store import Store
@@ -177,7 +177,7 @@ def hop_examples(folder: Path) -> Iterator[Example]:
                 features = journey.features()
                 right = {id_: journey.open[id_].passage.source in wanted for id_ in features}
                 yield Example(case, list(features.values()), list(right.values()))
-                journey.choose(max(features, key=lambda id_: MODELS["hop"](features[id_])))  # noqa: B023
+                journey.choose(max(features, key=lambda id_: MODELS["hop"](features[id_])))
 
 
 def fit_stage(name: str, made: Iterable[Example], features: tuple[str, ...], hinges: int) -> None:

@@ -32,7 +32,8 @@ def test_a_session_from_add_to_remove(youju, write):
     assert youju("list").stdout == "books/a.txt\ta\t寺\n"
     assert SENTENCE in youju("show", "a.txt").stdout
     assert (
-        youju("search", "钟楼").stdout == "1. a  books/a.txt, line 1 (寺)\n   白塔寺的【鐘樓】在一九二三年毀於一場大火。\n"
+        youju("search", "钟楼").stdout
+        == "1. a  books/a.txt, line 1 (寺)\n   白塔寺的【鐘樓】在一九二三年毀於一場大火。\n"
     )
     assert "Occurrences: 2" in youju("search", "--all", "一").stdout
     assert "“四” is “三” in the source" in youju("locate", "钟楼在一九二四年毁于").stdout

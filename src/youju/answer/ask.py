@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from youju.answer import wording
 from youju.answer.conversation import Reading, read_in_context
-from youju.answer.from_graph import GraphAnswer, answer_from_graph, sentence_of
+from youju.answer.from_graph import GraphAnswer, answer_from_graph, in_this_passage, sentence_of
 from youju.answer.from_text import answer_from_text
 from youju.answer.mentions import mentioning
 from youju.answer.question import Question, language_of
@@ -38,7 +38,7 @@ def ask(text: str, view: View, history: Sequence[Turn] = (), *, may_propose: boo
     with speaking(language_of(reading.question)):
         answer = (pipeline := _Pipeline(text.strip(), reading, view)).run()
     if may_propose and pipeline.routing.intent == "correction":
-        disputed = [sentence.relation for one in earlier[-1:] for sentence in one.sentences if sentence.relation]
+        disputed = [id_ for one in earlier[-1:] for sentence in one.sentences for id_ in sentence.relation.split()]
         propose(
             view.store, CORRECTION, {"text": answer.question, "relation": disputed[0] if len(disputed) == 1 else ""}
         )
@@ -51,8 +51,11 @@ class _Pipeline:
         self._reading = reading
         self._view = view
         self._query = parse_query(reading.question, is_question=True)
+        self._question = Question(Terms(self._query, view))
         self._network = Network(view.store, view.scope)
-        self.routing: Routing = route(self._query, self._network)
+        self.routing: Routing = route(
+            self._query, self._question.kind, self._network, view, has_dangling_pronoun=bool(reading.dangling)
+        )
         self._trace = [Step("route", f"{self.routing.route}: {self.routing.intent}")]
 
     def run(self) -> Answer:
@@ -74,39 +77,31 @@ class _Pipeline:
 
     def _from_evidence(self) -> Answer:
         routing = self.routing
-        question = Question(Terms(self._query, self._view))
+        question = self._question
         graph = GraphAnswer(entities=self._named())
         if routing.route in ("graph_direct", "graph_retrieve"):
             graph = answer_from_graph(routing, self._network, question.kind, self._reading.chosen)
             self._trace.append(
                 Step("graph", say(f"{len(graph.relations)} relations", f"关系 {len(graph.relations)} 条"))
             )
-        if graph.choices and routing.is_plain:
+        if graph.choices and routing.frame.is_plain:
             choices = tuple(graph.choices[:_MOST_CHOICES])
             return replace(
                 self._answer("clarify", wording.which_one(choices)), route="clarify_or_refuse", choices=choices
             )
         text = answer_from_text(question, self._view)
         self._trace += text.steps
-        quoted, leads = text.sentences, text.leads
-        if routing.intent == "mentions":
-            quoted = mentioning(self._query.text, self._view) or quoted
-        if routing.intent == "connect" and routing.is_plain:
-            # Only a sentence that names both can connect them.
-            quoted = [one for one in quoted if all(self._names(one, entity) for entity in graph.entities)]
-        if "#" in "".join(entity.id for entity in graph.entities) and graph.relations:
-            quoted = []  # The text cannot tell which namesake it speaks of.
-        stated = list(map(sentence_of, graph.relations))
+        stated, leads = list(map(sentence_of, graph.relations)), text.leads
+        mentions = mentioning(self._query.text, self._view) if routing.intent == "mentions" else []
+        quoted = mentions or self._beside_graph(text.sentences, graph)
         # The graph knows nothing of a question's further conditions, so there it only adds to what the text answers.
-        leading = (
-            routing.is_plain
-            and (routing.intent != "explain" or not quoted)
-            or routing.intent == "compare"
-            and not quoted
-        )
+        leading = routing.frame.is_plain or routing.intent == "compare"
+        if routing.intent in ("explain", "compare") and quoted:
+            leading = False
         sentences = _merged(stated, quoted) if leading else _merged(quoted, stated) if quoted else []
         entities = [*graph.entities, *(end for one in graph.relations for end in (one.subject, one.object))]
-        missing = () if leading and stated else text.missing
+        is_weighed = not (mentions or (leading and stated))
+        missing = text.missing if is_weighed else ()
         if sentences:
             note = wording.about_sentences(
                 sentences, missing, fell_through=routing.route != "corpus_retrieve" and not stated
@@ -120,15 +115,27 @@ class _Pipeline:
         )
         return replace(
             answer,
-            coverage=Coverage(answer.coverage.note, missing, None if leading and stated else round(text.confidence, 3)),
+            coverage=Coverage(answer.coverage.note, missing, round(text.confidence, 3) if is_weighed else None),
             leads=() if sentences else tuple(leads),
             entities=tuple(entity for entity in dict.fromkeys(entities) if entity.type != "value"),
         )
 
+    def _beside_graph(self, quoted: list[Sentence], graph: GraphAnswer) -> list[Sentence]:
+        """Those of the text's sentences that are still worth showing."""
+        if graph.relations and any("#" in entity.id for entity in graph.entities):
+            return []  # The text cannot tell which namesake it speaks of.
+        if not self.routing.frame.is_plain:
+            return quoted
+        if self.routing.intent == "connect":
+            quoted = [one for one in quoted if all(self._names(one, entity) for entity in graph.entities)]
+        return quoted[:1] if graph.relations else quoted
+
     def _named(self) -> list[Entity]:
         chosen, named = self._reading.chosen, self._network.identities.named
         return [
-            entity for name in self.routing.names for entity in ([chosen[name]] if name in chosen else named(name)[:1])
+            entity
+            for name in self.routing.frame.names
+            for entity in ([chosen[name]] if name in chosen else named(name)[:1])
         ]
 
     @staticmethod
@@ -158,7 +165,12 @@ def _merged(first: list[Sentence], then: list[Sentence]) -> list[Sentence]:
         if at is None:
             merged.append(sentence)
         elif sentence.reading and merged[at].evidence[0].tier == sentence.evidence[0].tier:
-            merged[at] = replace(merged[at], reading=f"{merged[at].reading}; {sentence.reading}", relation="")
+            stated = sentence.reading.removeprefix(in_this_passage())
+            merged[at] = replace(
+                merged[at],
+                reading=f"{merged[at].reading}; {stated}",
+                relation=f"{merged[at].relation} {sentence.relation}",
+            )
         elif sentence.evidence[0].tier < merged[at].evidence[0].tier:
             merged[at] = sentence
     return merged

@@ -15,7 +15,8 @@ _PRONOUNS = tuple(
     (re.compile(pattern), types)
     for pattern, types in (
         (
-            r"[这那该]一?[本部卷]?(?:书|经|论|作品)(?![历常济过])|此[书经]|\b(?:this|that|the) (?:book|work|text|sutra)\b(?! of)",
+            r"[这那该]一?[本部卷]?(?:书|经|论|作品)(?![历常济过])|此[书经]"
+            r"|\b(?:this|that|the) (?:book|work|text|sutra)\b(?! of)",
             ("work",),
         ),
         (

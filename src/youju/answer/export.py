@@ -23,10 +23,8 @@ def as_markdown(answer: Answer) -> str:
     with speaking(answer.language):
         blocks = [OWN_OUTPUT_MARK, f"# {plain(answer.question)}"]
         for number, sentence in enumerate(answer.sentences, 1):
-            quotes = [one.quote for one in sentence.evidence]
-            blocks.append(
-                f"## [{number}] {plain(sentence.reading or (sentence.evidence[0].title if sentence.text in quotes else sentence.text))}"
-            )
+            quoted_from = [one.title for one in sentence.evidence if one.quote == sentence.text]
+            blocks.append(f"## [{number}] {plain(sentence.reading or next(iter(quoted_from), sentence.text))}")
             for one in sentence.evidence:
                 blocks += _entry(one)
                 blocks[-1] += say(f"\n- Tier: {one.tier}", f"\n- 证据层级：{one.tier}")

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from youju.answer.routing import NAME, AskedRelation, Routing
+from youju.answer.frame import NAME, AskedRelation, Frame
+from youju.answer.routing import DATED, Routing
 from youju.answer.types import Sentence
 from youju.graph.model import Entity, Relation
 from youju.graph.network import Network
@@ -17,7 +18,6 @@ _MOST_RELATIONS = 10
 _RELATIONS_IN_A_SKETCH = 4
 _MOST_NAMESAKES = 40
 _LONGEST_CONNECTION = 4
-_DATED = ("born_on", "died_on")
 # "X是谁的老师" asks for the other end than "X的老师是谁".
 _IS_WHOSE = re.compile(f"{NAME}[是为][^{NAME}]*的$|^ whose $|{NAME}(?: (?:the|a) )+$")
 _PASSIVE = re.compile(f"{NAME}.*[是由被为]")
@@ -32,17 +32,22 @@ class GraphAnswer:
     choices: list[Entity] = field(default_factory=list)
 
 
+def in_this_passage() -> str:
+    return say("In this passage: ", "据此段：")
+
+
 def sentence_of(relation: Relation) -> Sentence:
-    reading = str(relation) if relation.tier == "A" else say(f"In this passage: {relation}", f"据此段：{relation}")
+    reading = in_this_passage() * (relation.tier != "A") + str(relation)
     return Sentence(relation.evidence[0].quote, relation.evidence[:1], reading, relation.id)
 
 
 def answer_from_graph(routing: Routing, network: Network, kind: str, chosen: dict[str, Entity]) -> GraphAnswer:
     """`kind` is the kind of answer asked for, and `chosen` the namesakes that the reader has picked, by name."""
     named = [
-        [chosen[name]] if name in chosen else network.identities.named(name)[:_MOST_NAMESAKES] for name in routing.names
+        [chosen[name]] if name in chosen else network.identities.named(name)[:_MOST_NAMESAKES]
+        for name in routing.frame.names
     ]
-    if not named or not all(named):
+    if len(named) < 1 + (routing.intent == "connect") or not all(named):
         return GraphAnswer()
     if routing.intent == "connect":
         options = [([a, b], _connection(network, a, b)) for a in named[0][:6] for b in named[1][:6] if a != b]
@@ -52,7 +57,7 @@ def answer_from_graph(routing: Routing, network: Network, kind: str, chosen: dic
         options = [([entity], _sketch(network, entity)) for entity in named[0]]
     else:
         others = {entity.id for entities in named[1:] for entity in entities}
-        options = [([entity], _asked(routing, network, entity, others, kind)) for entity in named[0]]
+        options = [([entity], _asked(routing.frame, network, entity, others, kind)) for entity in named[0]]
     speaking = [(entities, relations) for entities, relations in options if relations]
     if not speaking:
         return GraphAnswer(entities=[entities[0] for entities in named])
@@ -83,18 +88,18 @@ def _connection(network: Network, one: Entity, other: Entity) -> list[Relation]:
     ]
 
 
-def _asked(routing: Routing, network: Network, entity: Entity, others: set[str], kind: str) -> list[Relation]:
-    if not routing.relations:
+def _asked(frame: Frame, network: Network, entity: Entity, others: set[str], kind: str) -> list[Relation]:
+    if not frame.relations:
         return [one.relation for one in walk(network, entity, 1, (), _MOST_RELATIONS)[0]]
-    name_at = routing.frame.index(NAME)
+    name_at = frame.key.index(NAME)
     # In "X的弟子写了什么" the nearer relation is followed first, and nouns bind before verbs.
-    steps = sorted(routing.relations, key=lambda asked: (asked.cues[0].role.endswith("verbs"), abs(asked.at - name_at)))
+    steps = sorted(frame.relations, key=lambda asked: (asked.cues[0].role.endswith("verbs"), abs(asked.at - name_at)))
     if len({cue.predicate for asked in steps for cue in asked.cues}) == len(steps[0].cues):
         steps = steps[:1]
     chains: list[tuple[str, list[Relation]]] = [(entity.id, [])]
     for number, asked in enumerate(steps):
         is_last = number == len(steps) - 1
-        wanted = _wanted(routing.frame, name_at, asked, kind if is_last else "")
+        wanted = _wanted(frame.key, name_at, asked, kind if is_last else "")
         chains = [
             (relation.other(reached).id, [*before, relation])
             for reached, before in chains[:_MOST_RELATIONS]
@@ -123,7 +128,7 @@ def _wanted(frame: str, name_at: int, asked: AskedRelation, kind: str) -> set[tu
             is_named_by_noun = bool(_IS_WHOSE.search(before)) and not after.startswith(_OF + NAME)
             is_subject = (role == "subjects") == is_named_by_noun
         is_other_question = (
-            len(asked.cues) > 1 and kind in ("time", "place") and (predicate in _DATED) != (kind == "time")
+            len(asked.cues) > 1 and kind in ("time", "place") and (predicate in DATED) != (kind == "time")
         )
         if not is_other_question:
             wanted.add((predicate, is_subject))

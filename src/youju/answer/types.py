@@ -19,7 +19,7 @@ class Sentence:
     text: str
     evidence: tuple[Evidence, ...]
     reading: str = ""  # The relation that the quote states, in words.
-    relation: str = ""  # Its id, for review.
+    relation: str = ""  # Its id, for review; with several, their ids and spaces between.
 
 
 @dataclass(frozen=True)

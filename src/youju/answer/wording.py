@@ -18,8 +18,9 @@ def help_text() -> str:
         "quotation with `youju locate`, and relations with `youju graph quick`. Add documents with `youju add`, and "
         "save an answer with `--export`. Tier A is a relation that a person confirmed, B one extracted from a passage, "
         "and C a passage found by search.",
-        "我只用你的资料的原文回答问题。可以直接提问；用 `youju search` 检索，`youju locate` 查引文，`youju graph quick` 看关系，"
-        "`youju add` 加入资料，`--export` 保存证据包。A 层是经人确认的关系，B 层是从段落中抽取的关系，C 层是全文检索所得的段落。",
+        "我只用你的资料的原文回答问题。可以直接提问；用 `youju search` 检索，`youju locate` 查引文，"
+        "`youju graph quick` 看关系，`youju add` 加入资料，`--export` 保存证据包。"
+        "A 层是经人确认的关系，B 层是从段落中抽取的关系，C 层是全文检索所得的段落。",
     )
 
 

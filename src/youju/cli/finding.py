@@ -54,9 +54,8 @@ def _print_concordance(found: "Concordance") -> None:
     for _, group in groupby(found.occurrences, key=lambda one: (one.collection, one.path, one.source)):
         occurrences = list(group)
         first = occurrences[0]
-        lines = [
-            f"{click.style(one_line(first.title), bold=True)}  {one_line(first.source + collection_of(first))}  ({len(occurrences):,})"
-        ]
+        source = one_line(first.source + collection_of(first))
+        lines = [f"{click.style(one_line(first.title), bold=True)}  {source}  ({len(occurrences):,})"]
         for one in occurrences:
             # The full stops keep the spaces that stand next to the phrase.
             before, after = one_line(one.before + "。")[:-1], one_line("。" + one.after)[1:]

@@ -233,11 +233,9 @@ def import_(paths: tuple[str, ...], collection: str | None, kind: str, as_json: 
     else:
         print_skipped(report.skipped)
         counts = (report.entities, report.relations, report.files_changed, report.documents, report.quotes_not_found)
-        english = "Entities: {:,}. Relations: {:,}. Files changed: {:,}. Documents: {:,}. Quotes not found, now in review: {:,}."
+        english = "Entities: {:,}. Relations: {:,}. Files changed: {:,}. Documents: {:,}. Quotes not found: {:,}."
         click.echo(
-            say(english, "实体 {:,}，关系 {:,}，有变动的文件 {:,}，文档 {:,}，未找到而转入待审的引文 {:,}。").format(
-                *counts
-            )
+            say(english, "实体 {:,}，关系 {:,}，有变动的文件 {:,}，文档 {:,}，未找到的引文 {:,}。").format(*counts)
         )
     return INCOMPLETE if report.skipped else 0
 
@@ -276,7 +274,7 @@ def _print_resolution(found: "Resolution") -> bool:
             )
         )
         for candidate in found.candidates:
-            click.echo(f"  {one_line(candidate.id)}\t{_described(candidate)}")
+            click.echo(f"  {one_line(candidate.reference)}\t{_described(candidate)}")
     else:
         click.echo(
             one_line(

@@ -190,7 +190,8 @@ def splitting(network: Network, entity: Entity, aliases: Sequence[str], source_i
         raise InvalidInput(
             f"To split {entity}, give --alias with one of its aliases ({known}), or --source with a source that "
             "names it and --as with a word that tells the namesake apart.",
-            f"要拆分 {entity}，请用 --alias 给出它的别名（{known}），或用 --source 给出提到它的资料，并用 --as 给出区分同名者的词。",
+            f"要拆分 {entity}，请用 --alias 给出它的别名（{known}），"
+            "或用 --source 给出提到它的资料，并用 --as 给出区分同名者的词。",
         )
     sources = [network.store.catalogue.fingerprint(source_id) for source_id in source_ids]
     details = {

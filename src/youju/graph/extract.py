@@ -58,7 +58,7 @@ def extract(about: About, text: str, passages: list[NewPassage], patterns: str) 
         if (owner := rows.get(_key(alias.name))) and _key(alias.alias) not in ("", owner.key)
     ]
     packed = json.dumps(spans, separators=(",", ":")) if spans else ""
-    graph = SourceGraph(list(rows.values()), packed, other_names, list(relations.values()))
+    graph = SourceGraph(list(map(tuple, rows.values())), packed, other_names, list(relations.values()))
     return graph, [one._replace(names="\t".join(keys)) for one, keys in zip(passages, mentioned, strict=True)]
 
 
@@ -85,7 +85,8 @@ def _name_rows(names: Names, mentions: list[Name], statements: list[Statement]) 
     subject = names.subject and _key(names.subject.name)
     rows = {key: NameRow(key, "", term, "concept", "term", 0) for term in names.terms if (key := _key(term))}
     for key, found in forms.items():
-        kind = next((one.type for one in found if one.type != "name"), "name")
+        kinds = [one.type for one in found if one.type != "name"]
+        kind = "title" if "title" in kinds else next(iter(kinds), "name")
         detail = qualifiers.get(key, "")
         born = int(detail) if detail.removeprefix("-").isdecimal() and len(detail) <= 5 else None
         qualifier = name_key(detail) if born is None else str(born)

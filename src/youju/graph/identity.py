@@ -123,10 +123,12 @@ class Identities:
         kinds = kinds or [row.type for _, row in rows if row.type != "name"]
         others = {row.key: row.name for _, row in sorted(rows, key=lambda one: one[1].name)}
         for source_id, alias in sorted((one for k in others for one in self._as_owner[k]), key=lambda one: one[1]):
-            if self._follow(self._owner_id(source_id, alias)) == entity_id:
-                if (alias.key, alias.alias_key) not in self._not_aliases:
-                    others.setdefault(alias.alias_key, alias.alias)
-        detail = _commonest(row.detail for row in trusted + own if row.detail) or entity_id.partition("#")[2].lstrip("@")
+            is_split_off = (alias.key, alias.alias_key) in self._not_aliases
+            if not is_split_off and self._follow(self._owner_id(source_id, alias)) == entity_id:
+                others.setdefault(alias.alias_key, alias.alias)
+        detail = _commonest(row.detail for row in trusted + own if row.detail) or entity_id.partition("#")[2].lstrip(
+            "@"
+        )
         aliases = tuple(sorted(other for other_key, other in others.items() if other_key != key))
         return Entity(entity_id, name, _commonest(kinds) or "name", detail, aliases, len({id_ for id_, _ in rows}))
 

@@ -15,6 +15,11 @@ class Entity:
     aliases: tuple[str, ...] = ()
     sources: int = 0  # How many sources name it.
 
+    @property
+    def reference(self) -> str:
+        """A name that resolves to this entity alone."""
+        return self.id if "#" in self.id else f"{self.id}#"
+
     def __str__(self) -> str:
         return f"{self.name} ({self.detail})" if self.detail and "#" in self.id else self.name
 

@@ -45,7 +45,7 @@ def the_entity(name: str, identities: Identities) -> Entity:
     found = resolve(name, identities)
     if found.entity and found.step == "exact":
         return found.entity
-    near = ", ".join(f"{one.id}{f' ({one.detail})' * bool(one.detail)}" for one in found.candidates)
+    near = ", ".join(f"{one.reference}{f' ({one.detail})' * bool(one.detail)}" for one in found.candidates)
     raise InvalidInput(
         f"{name} does not name one entity. "
         + (f"Give one of: {near}." if near else "Look it up with `youju graph quick`."),
@@ -66,6 +66,8 @@ def exactly(key: str, identities: Identities) -> list[Entity]:
 
 def _qualified(query: str, identities: Identities) -> list[Entity]:
     """An entity's id, or a name with a detail in brackets: 慧遠 (東晉)."""
+    if query.endswith("#"):  # Of several namesakes, the one that nothing qualifies.
+        return [one for one in identities.named(name_key(query[:-1])) if "#" not in one.id]
     if not (parts := _QUALIFIED.fullmatch(query)):
         return []
     detail = name_key(parts[2])

@@ -14,11 +14,11 @@ from youju.text.spans import Tier
 
 # For each column that an option may name, its usual headers.
 HEADERS = {
-    "source": "source source_name from subject head start node1 entity1 起点 源 源节点 主体 主语 头实体 实体1 人物1 甲方",
-    "target": "target target_name to object tail end node2 entity2 终点 目标 目标节点 客体 宾语 尾实体 实体2 人物2 乙方",
+    "source": "source source_name from subject head start node1 entity1 起点 源 源节点 主体 主语 头实体 实体1 人物1",
+    "target": "target target_name to object tail end node2 entity2 终点 目标 目标节点 客体 宾语 尾实体 实体2 人物2",
     "source_id": "source_id from_id subject_id head_id start_id 起点id 源id 起点编号",
     "target_id": "target_id to_id object_id tail_id end_id 终点id 目标id 终点编号",
-    "relation": "relation relation_type predicate relationship rel relation_label label 关系 关系类型 谓词 谓语 type 类型",
+    "relation": "relation relation_type predicate relationship relation_label label 关系 关系类型 谓词 谓语 type 类型",
     "description": "desc description note 描述 说明 备注",
     "directed": "directed direction type 方向 有向",
     "quote": "quote evidence text 引文 原文 证据",
@@ -75,7 +75,8 @@ class CuratedTable:
             raise InvalidInput(
                 f"{path} has neither `source` and `target` columns nor a `name` column (it has: {found}). "
                 "Name them with --source and --target, or --name.",
-                f"{path} 既没有“起点”“终点”两列，也没有“名称”列（现有：{found}）。请用 --source 和 --target，或 --name 指定。",
+                f"{path} 既没有“起点”“终点”两列，也没有“名称”列（现有：{found}）。"
+                "请用 --source 和 --target，或 --name 指定。",
             )
         self.skipped: list[tuple[int, str, str]] = []  # Line, and the reason in English and Chinese.
         self._listed: list[Listed] = []
@@ -121,7 +122,7 @@ class CuratedTable:
         lines, relations, start = [], [], 0
         listed = [one for table in tables for one in table._listed]
         names = {one.row[:2]: one.row for one in listed}
-        for table, record in ((table, record) for table in tables for record in table.records):
+        for table, record in ((one, record) for one in tables for record in one.records):
             lines.append(line := row_line(f"{header}: {value}" for header, value in record.fields.items() if value))
             if table.has_edges and (ends := table._ends(record, by_id, default_type)):
                 for end in ends:
@@ -172,7 +173,9 @@ class CuratedTable:
         row = RelationRow(
             relation_key(subject, predicate, object_), subject, predicate, object_, tier, line, start, record.line
         )
-        if quote := self.cell(record, "quote"):
+        quote = self.cell(record, "quote")
+        # In such an export, a curated relation's quote is the row that it once came from.
+        if quote and not (record.pick("tier") == "A" and quote.startswith("| ")):
             return row._replace(quote=quote, start=None, line=None, home=self.cell(record, "document"))
         return row
 

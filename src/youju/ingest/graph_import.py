@@ -95,7 +95,7 @@ def _tables(path: str) -> Iterator[tuple[str, list[Record]]]:
         files = [os.path.join(path, name) for name in names if suffix_of(name) in _TABLE_SUFFIXES]
     if not files or not all(suffix_of(file) in _TABLE_SUFFIXES + _NAME_LIST_SUFFIXES for file in files):
         raise MissingFolder(
-            f"{path} is no graph. Name CSV, TSV, XLSX or JSONL files, a folder of them, a text file of names, or a package.",
+            f"{path} is no graph. Name CSV, TSV, XLSX or JSONL files, a folder of them, a name list or a package.",
             f"{path} 不是图谱。请指定 CSV、TSV、XLSX 或 JSONL 文件、含有它们的文件夹、名单文本，或数据包。",
         )
     for file in files:

@@ -62,7 +62,11 @@ def _units(terms: Terms) -> list[str]:
 
 def _meaningful(matches: list[Match], terms: Terms, units: list[str]) -> list[Match]:
     """Drops passages that share only stray characters with the query, and all of them if it is nonsense."""
-    matches = [match for match in matches if match.hopped or any(unit in match.counts or unit in match.in_heading for unit in units)]
+    matches = [
+        match
+        for match in matches
+        if match.hopped or any(unit in match.counts or unit in match.in_heading for unit in units)
+    ]
     chunks = [chunk for chunk in "".join(terms.query.sequence).split(BAR) if chunk]
     for match in matches:
         key = match.key + BAR + match.heading_key

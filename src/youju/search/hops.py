@@ -1,7 +1,7 @@
 """Follow shared entities from the best passages to those that answer the rest of a question.
 
-Passages are chosen one at a time. Each choice weighs what a passage adds to those chosen before it, and how it is linked
-to them: by a rare name or a common one, and whether it is about that entity or only mentions it.
+Passages are chosen one at a time. Each choice weighs what a passage adds to those chosen before it, and how it is
+linked to them: by a rare name or a common one, and whether it is about that entity or only mentions it.
 """
 
 import re
@@ -94,7 +94,9 @@ def _subjects(view: View) -> Subjects:
     passages = defaultdict(list)
     for key, _, _, passage_id in rows:
         passages[key].append(passage_id)
-    return Subjects(Vocabulary((key, name) for key, name, _, _ in rows), passages, {id_: key for key, _, id_, _ in rows})
+    return Subjects(
+        Vocabulary((key, name) for key, name, _, _ in rows), passages, {id_: key for key, _, id_, _ in rows}
+    )
 
 
 class Journey:
@@ -123,8 +125,12 @@ class Journey:
         counts = self._view.frequencies(map(name_term, stop.names | stop.about))
         stop.links = links = self._links(stop, stop.match, counts)
         followed = sorted(links, key=lambda name: (-links[name].rarity * (0.2 + links[name].context), name))
-        found = [id_ for name in followed[: 2 * _MOST_LINKS] for id_ in self._subjects.passages.get(name, ())[:_ABOUT_EACH]]
-        shared = [name for name in [*stop.about, *followed] if counts[name_term(name)] > 1 and key_of(name) not in self._asked]
+        found = [
+            id_ for name in followed[: 2 * _MOST_LINKS] for id_ in self._subjects.passages.get(name, ())[:_ABOUT_EACH]
+        ]
+        shared = [
+            name for name in [*stop.about, *followed] if counts[name_term(name)] > 1 and key_of(name) not in self._asked
+        ]
         if shared:
             held = set().union(*(one.held for one in self.chosen))
             lacking = [term for term in self._terms.for_index() if term not in held]
@@ -173,7 +179,16 @@ class Journey:
                     named = max(named, rarity * (name in stop.about))
                 elif name in stop.about:
                     is_open = not origin.is_followed and (origin.title_in_query or origin is chosen[0])
-                    about.append((rarity, rarity * context, lead_in**0.5, rarity * earliness, rarity * is_open, rarity * origin.title_in_query))
+                    about.append(
+                        (
+                            rarity,
+                            rarity * context,
+                            lead_in**0.5,
+                            rarity * earliness,
+                            rarity * is_open,
+                            rarity * origin.title_in_query,
+                        )
+                    )
                 else:
                     mentions.append((rarity, rarity * context, lead_in**0.5))
         best_about, best_mention = (list(map(max, zip(*links, strict=True))) for links in (about, mentions))

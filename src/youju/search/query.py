@@ -12,7 +12,7 @@ from youju.text.terms import BAR, is_word, key_of, tokens_of
 
 _QUOTED = re.compile(r'["＂“]([^"＂“”]+)["＂”]')
 _ASKING = re.compile(
-    r"[为叫]?[什甚]么(?:时候|时间|地方|名字|原因|意思|样的?)?|怎么样?的?|怎样的?|如何|多少|多久|是否"
+    r"[为叫]?[什甚]么(?:时候|时间|地方|名字|原因|意思|样的?)?|啥|咋|怎么样?的?|怎样的?|如何|多少|多久|是否"
     r"|哪(?!吒)(?:里|儿|些|[一两二三四几]?[个位种项部座条家本首支名类]?)|谁|[吗呢](?=\W*$)|为何|何(?=[时处地人种年者谓物事国])."
     r"|(?<=[是于在有为因以由])何|几(?![乎何内])"
     r"|\b(?:how (?:many|much|long)|what (?:kind|type|sort) of|what|which|who[m]?|whose|when|where|why|how)\b"
@@ -89,3 +89,8 @@ def parse_query(text: str, *, is_question: bool = False) -> Query:
 def _sequence(folded: str) -> list[str]:
     # A space that someone types between Han characters separates two words.
     return tokens_of(key_of(re.sub(r"(?<=[^\0-\u3006])\s+(?=[^\0-\u3006])", BAR, folded)))
+
+
+def without_asking(folded: str, gap: str) -> str:
+    """The text with `gap` in place of its question words and politeness."""
+    return _ASKING.sub(gap, _FILLER.sub(gap, folded))

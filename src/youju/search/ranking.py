@@ -81,7 +81,7 @@ def may_hop(terms: Terms, matches: list[Match]) -> bool:
         return False
     best = matches[0]
     near = best.in_heading.union(*best.in_sentence[max(best.best - 1, 0) : best.best + 2])
-    return terms.covers(near)[0] < _NEARLY_ALL or terms.query.gap is not None and terms.cover(near) < _NEARLY_ALL
+    return terms.covers(near)[0] < _NEARLY_ALL or (terms.query.gap is not None and terms.cover(near) < _NEARLY_ALL)
 
 
 def rescore(matches: list[Match]) -> None:

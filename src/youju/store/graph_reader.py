@@ -84,7 +84,9 @@ class GraphReader:
 
     def subjects(self) -> list[tuple[str, str, int, int]]:
         """The key and name of what each source is about, with the ids of the source and its first passage."""
-        sql = "SELECT key, name, s.id, first_passage FROM names JOIN sources s ON s.id = source_id WHERE role = 'subject'"
+        sql = (
+            "SELECT key, name, s.id, first_passage FROM names JOIN sources s ON s.id = source_id WHERE role = 'subject'"
+        )
         return self._db.rows(f"{sql} AND {self._visible}", self._parameters)
 
     def vocabulary(self, least_sources: int) -> list[tuple[str, str]]:

@@ -100,7 +100,9 @@ class Snapshot:
         with _reading(self._folder):
             return {term: self._searcher.doc_freq(*_field(term)) for term in terms}
 
-    def best(self, any_of: Sequence[str], all_of: Sequence[str], scope: Scope, limit: int, *, one_of: Sequence[str] = ()) -> list[int]:
+    def best(
+        self, any_of: Sequence[str], all_of: Sequence[str], scope: Scope, limit: int, *, one_of: Sequence[str] = ()
+    ) -> list[int]:
         """Passage ids by BM25."""
         clauses = [(Occur.Should, _term(term)) for term in any_of] + [(Occur.Must, _term(term)) for term in all_of]
         if one_of:
