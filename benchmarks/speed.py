@@ -17,6 +17,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from fractions import Fraction
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from statistics import mean, median
 
@@ -28,7 +29,7 @@ LIMIT = 10
 WARM_UPS = 9
 UNITS = {"s": 1, "ms": 1e-3, "MB": 1e6}
 # Everything in Python source that the timed processes import at some length.
-PACKAGES = ("youju", "click", "tantivy", "loky", "charset_normalizer", "bm25s", "rjieba", "numpy", "scipy")
+PACKAGES = ("youju", "click", "tantivy", "loky", "charset_normalizer", "bm25s", "rjieba", "rustworkx", "numpy", "scipy")
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,7 @@ class Bench:
     warm_ups: list[str]
     queries: list[str]
     processes: int
+    network: Path | None
 
     def youju(self, *arguments: str | Path) -> Command:
         return [sys.executable, "-m", "youju", "--library", self.library, *arguments]
@@ -65,13 +67,20 @@ class Bench:
 
 
 def measure_adding(bench: Bench) -> Iterator[Row]:
-    note("Adding with youju")
-    add = bench.youju("add", bench.folder)
-    ours = watch_process(add)
+    note("Adding the text alone")
+    text_only = watch_process(
+        bench.youju("add", bench.folder, "--no-graph", "--library", bench.library.with_name("text"))
+    )
     note("Building the peer")
     theirs = watch_process(bench.peer("build", bench.folder, bench.index))
-    yield Row("`add`", ours.seconds, theirs.seconds, "s", Fraction(1, 3))
-    yield Row("peak memory, all processes", ours.peak_bytes, theirs.peak_bytes, "MB", Fraction(1, 4))
+    note("Adding with the graph")
+    add = bench.youju("add", bench.folder)
+    for name, ours, share in (
+        ("`add --no-graph`", text_only, Fraction(1, 3)),
+        ("`add`", watch_process(add), Fraction(2, 3)),
+    ):
+        yield Row(name, ours.seconds, theirs.seconds, "s", share)
+        yield Row(f"{name}, peak memory of all processes", ours.peak_bytes, theirs.peak_bytes, "MB", Fraction(1, 4))
     note("Adding again")
     again = median(time_process(add) for _ in range(bench.processes))
     yield Row("`add` again, against the peer's build", again, theirs.seconds, "s", Fraction(1, 30))
@@ -96,8 +105,36 @@ def measure_warm(bench: Bench) -> Iterator[Row]:
             yield Row(f"{name}, warm, {average.__name__}", average(ours), average(theirs), "ms", Fraction(target))
 
 
+def measure_graph(bench: Bench) -> Iterator[Row]:
+    """Each mode from a new process, on the best-connected entities, against the peer's cold search."""
+    from youju import Library
+
+    note("Querying the graph from new processes")
+    theirs = median(
+        time_process(bench.peer("search", bench.index, "--", one)) for one in bench.queries[: bench.processes]
+    )
+    with Library(bench.library) as library:
+        if bench.network:
+            library.graph.import_(bench.network)
+        for mode in ("bridge", "rank"):
+            yield Row(
+                f"`graph {mode}`, first after a change",
+                time_process(bench.youju("graph", mode)),
+                theirs,
+                "ms",
+                Fraction(1, 4),
+            )
+        hubs = [one.entity for one in library.graph.rank("degree", limit=bench.processes + 1).entities]
+    runs = {mode: [[hub.reference] for hub in hubs] for mode in ("quick", "graph")}
+    runs |= {"deep": [[hub.name] for hub in hubs], "path": [[a.reference, b.reference] for a, b in pairwise(hubs)]}
+    for mode, arguments in (runs | {"bridge": [[]] * bench.processes, "rank": [[]] * bench.processes}).items():
+        if arguments:
+            ours = median(time_process(bench.youju("graph", mode, *one)) for one in arguments)
+            yield Row(f"`graph {mode}`, cold, median", ours, theirs, "ms", Fraction(1, 4))
+
+
 # Run in this order: the first builds what the others use. A new row is one more `yield`, or one more function here.
-MEASUREMENTS: tuple[Callable[[Bench], Iterator[Row]], ...] = (measure_adding, measure_cold, measure_warm)
+MEASUREMENTS: tuple[Callable[[Bench], Iterator[Row]], ...] = (measure_adding, measure_cold, measure_warm, measure_graph)
 
 
 # Each opener imports its own engine, so that a timed process holds only the one that it times.
@@ -164,6 +201,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     add_corpus_arguments(parser)
     parser.add_argument("--questions", type=Path, metavar="FILE", help='take queries from JSONL rows with a "question"')
+    parser.add_argument("--network", type=Path, metavar="PATH", help="a curated graph to import before graph queries")
     parser.add_argument("--queries", type=positive, default=300, help="warm queries to time (default: %(default)s)")
     parser.add_argument(
         "--processes",
@@ -182,7 +220,9 @@ def main() -> None:
         queries = choose_queries(corpus, arguments.questions, arguments.queries, arguments.seed)
         compile_bytecode()
         library, index = Path(scratch, "library"), Path(scratch, "peer")
-        bench = Bench(folder, library, index, queries[:WARM_UPS], queries[WARM_UPS:], arguments.processes)
+        bench = Bench(
+            folder, library, index, queries[:WARM_UPS], queries[WARM_UPS:], arguments.processes, arguments.network
+        )
         rows = [row for measurement in MEASUREMENTS for row in measurement(bench)]
     setting = {
         "files": len(corpus),

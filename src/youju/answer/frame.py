@@ -24,7 +24,8 @@ _ASKS = {
     r"|\b(?:compar\w+|differ\w*|contrast|in common|versus|vs|similar\w*)\b",
     "connect": r"关系|联系|关联|连[接结到]|相连|相关联?|有关[系联]?|渊源|交集|扯上|路径|[串连]起|[串连]上"
     r"|\b(?:connect\w*|link\w*|relat\w+|associated|path|chain|to do with)\b",
-    "explain": r"什么是|什么叫做?|何谓|谁是|啥是|啥叫|是(?:一?[个部位种座本])?(?:谁|啥|什么样?|何人|怎样|何许人|干[什嘛]|做什么)"
+    "explain": r"什么是|什么叫做?|何谓|谁是|啥是|啥叫|"
+    r"是(?:一?[个部位种座本])?(?:谁|啥|什么样?|何人|怎样|何许人|干[什嘛]|做什么)"
     r"|介绍|解释|讲讲|说说"
     r"|谈谈|聊聊|简述|简介|概述|说明|含义|定义|意思|指的?是?什么|^(?:who|what)(?: exactly)?(?: is| was| are| were|'s)\b"
     r"|\b(?:explain|describe|tell me|introduce|define|definition|overview|mean\w*)\b",

@@ -96,7 +96,7 @@ class CuratedTable:
             ]
             if not name and own_id in by_id:
                 self._listed.append(Listed(by_id[own_id], aliases))
-            elif not name_key(name := name or own_id):
+            elif not name_key(name := name if name_key(name) else own_id):
                 self.skipped.append((record.line, "The row names no entity.", "该行没有实体名称。"))
             else:
                 born, died = _year(self.cell(record, "born")), _year(self.cell(record, "died"))
