@@ -3,8 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from youju.graph.extraction.found import Alias, Names
-from youju.graph.extraction.lexicon import _lists
+from youju.graph.extraction.lexicon import LIST_FILES
 from youju.graph.extraction.names import find_names
+from youju.graph.extraction.word_sets import word_lists
 from youju.text.fold import fold
 
 
@@ -86,9 +87,32 @@ def test_terms(text, terms):
     assert names_in(text).terms == terms
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "慧能亦作一偈。",
+        "竺法兰又译十住经。",
+        "罗睺罗亦作謦欬之声。",
+        "太白山又名天童山。",
+        "《道德》五千言。",
+        "大智度论。又名迦那迦牟尼。",
+    ],
+)
+def test_a_verb_or_a_widely_shared_name_gives_no_identifying_alias(text):
+    assert [alias for alias in names_in(text).aliases if alias.identifying] == []
+
+
+def test_a_listed_place_is_not_read_across_two_modern_words():
+    assert names_in("这样的学问开始兴起。").mentions == []
+
+
 def test_word_lists_are_folded():
-    unfolded = {c for words in _lists().values() for c in words if fold(c) != c}
-    assert not unfolded
+    assert not {c for file in LIST_FILES for c in str(word_lists(file)) if fold(c) != c}
+
+
+def test_no_two_word_lists_share_a_name():
+    names = [name for file in LIST_FILES for name in word_lists(file)]
+    assert len(names) == len(set(names))
 
 
 PIECES = [

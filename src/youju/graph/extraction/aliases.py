@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 
 from youju.graph.extraction.found import Alias, Name
+from youju.graph.extraction.lexicon import IDEOGRAPH, characters, in_dictionary, is_han, is_ordinary, listed
 from youju.graph.extraction.modern_people import surname_length
-from youju.graph.extraction.tagged import characters, in_dictionary, is_han, listed
 from youju.graph.extraction.word_sets import word_set
 from youju.text.fold import fold
 
 _REACH = 300
-_IDEOGRAPH = "\u3400-\u9fff\U00020000-\U000323af"
 
 # Names that only people have, and that many of them share.
 _PERSONAL = "[表小一]?字|[别自法道晚又赐]?号|法名|法讳|[追赐]?谥号?|庙号|小名|乳名"
@@ -23,20 +22,20 @@ _CUE_HINT = re.compile(
 )
 _ITEM = re.compile(
     f'[「“《『"]([^「」“”《》『』"\\n,。]{{2,30}})[」”》』"]|([a-z][a-z .\'-]{{1,40}}+)(?=[,。;)、])'
-    f"|([{_IDEOGRAPH}·‧]{{2,16}}?)(?:等等?)?(?=[,。;()、\\n]|或|$)"
+    f"|([{IDEOGRAPH}·‧]{{2,16}}?)(?:等等?)?(?=[,。;()、\\n]|或|$)"
 )
 _ONE_CHARACTER = re.compile(r"\w[,、;]")
 _NEXT_ITEM = re.compile("(?:\\([^()]{0,60}\\))?(?:、|或(?![称译])|(?=[「“《]))")
 # What may stand between a name and its alias: a bracket, or the opening of one, and a person's family and home.
 _BETWEEN = re.compile(
     r"[》」”*\]]{0,3} ?(?:\([^()]{0,120}\))?"
-    r"(?:(\((?:[^()]{0,80}[,;])?)|者?[,。]?(?:(?:俗?姓\w{1,3}|\w{2,7}人也?|\w{1,3}氏)[,。]){0,2})"
+    r"(?:(\((?:[^()]{0,80}[,;])?)|者?[,。]?((?:俗?姓\w{1,3}|\w{2,7}人也?|\w{1,3}氏)[,。]){0,2})"
 )
 _HONORIFIC = re.compile("(?:[大法禅律国]师|[老大]?和尚|上人|居士|长老|先生|菩萨)$")
 
 _LABEL = "(?:[^():,;]{1,20}: ?)?"
 _LATIN_FORM = re.compile(f"[》」”*\\]]{{0,3}} ?\\( ?{_LABEL}([a-z][a-z .'’-]{{2,60}}?)[,;)]")
-_CHINESE_FORM = re.compile(f'["”*\\]]{{0,3}} ?\\( ?{_LABEL}([{_IDEOGRAPH}·]{{2,20}})[,;)]')
+_CHINESE_FORM = re.compile(f'["”*\\]]{{0,3}} ?\\( ?{_LABEL}([{IDEOGRAPH}·]{{2,20}})[,;)]')
 _ENGLISH_CUE = re.compile(
     r"[\"”*]{0,3} ?(?:\([^()]{0,120}\))?(?:,| is| was|,? ?\((?:[^()]{0,80}[,;])?)? ?"
     r"(?:((?:also|better|commonly|otherwise|professionally|popularly|formerly|originally|often|or) "
@@ -93,15 +92,18 @@ def _stated(text: str, folded: str, owners: dict[int, Name], subject: Name | Non
             alias = _HONORIFIC.sub("", folded[start:end]) if owner.type == "person" else folded[start:end]
             if owner.type == "work" and alias[-1:] in tuple("山峰寺岩岭湖"):
                 continue  # A gazetteer is being cited.
-            if _may_be_alias(alias, cue, quoted=after > end):
+            if _may_be_alias(alias, cue, quoted=after > end) and (after > end or _fits(alias, cue, owner)):
                 yield Alias(owner.name, text[start : start + len(alias)], _identifies(alias, cue, owner))
 
 
 def _owner(folded: str, cue: re.Match[str], owners: dict[int, Name], subject: Name | None) -> Name | None:
     start = cue.start()
-    for end in range(start, max(start - _REACH // 2, 0), -1):
-        if (name := owners.get(end)) and (between := _BETWEEN.fullmatch(folded, end, start)):
+    for end in filter(owners.__contains__, range(start, max(start - _REACH // 2, 0), -1)):
+        if between := _BETWEEN.fullmatch(folded, end, start):
+            name = owners[end]
             opens = name.start == 0 or not is_han(folded[name.start - 1]) or folded[name.start - 1] == "释"
+            if between[2] and name.type not in ("person", "name"):
+                continue
             # In 它位于北京，又名…, the nearest name is not the owner.
             if end == start and folded[name.start : end] in listed("countries"):
                 return None  # 中国古称… says who uses a name.
@@ -152,8 +154,20 @@ def _may_be_alias(alias: str, cue: re.Match[str], *, quoted: bool) -> bool:
         and (alias[-1] in "人者员生家手师士子" or alias[-2:] in listed("roles"))
     ):
         return False
-    grammar = set(alias) & characters("particles") - characters("inner_particles") - characters("sounds")
+    grammar = set(alias) & characters("particles") - characters("inner_particles") - characters("modern_sounds")
     return not grammar and not re.search(f"名|称|.为.|[故者也]$|{_PERSONAL}", alias[1:])
+
+
+def _fits(alias: str, cue: re.Match[str], owner: Name) -> bool:
+    """Whether words with no quotation marks can be a name of this owner, and not the rest of a sentence."""
+    name = fold(owner.name)
+    alike = not is_han(name[0]) or not is_han(alias[0]) or not set(name).isdisjoint(alias)
+    if alias[0] in "之乃即或其此" or (owner.type == "person" and alias[-1] in "人师"):
+        return False
+    # 亦作一偈 is "also made a verse", and 又译十住经 "also translated a sutra". A variant spelling is like the name.
+    if cue[1] and cue[1][-1] in "作译" and not alike:
+        return characters("modern_sounds").issuperset(alias[:2])
+    return owner.type != "work" or alike or not cue.string.endswith("。", 0, cue.start())
 
 
 def _identifies(alias: str, cue: re.Match[str], owner: Name) -> bool:
@@ -166,6 +180,9 @@ def _identifies(alias: str, cue: re.Match[str], owner: Name) -> bool:
         return False
     if not is_han(alias[0]):
         return " " in alias
+    # Every province has a 法雨寺 and a 七宝山, and many scriptures are named for one teaching.
+    if (len(alias) < 4 and alias[-1] in "寺庵院山峰岩") or alias.endswith(tuple(listed("loanwords"))):
+        return False
     return len(alias) > 2 or (owner.type == "person" and surname_length(alias) == 1)
 
 
@@ -173,14 +190,16 @@ def _beside(text: str, folded: str, owners: dict[int, Name]) -> Iterator[Alias]:
     """A name in the other script in brackets, and aliases after an English cue."""
     starts: dict[int, Name] = {}
     for end, owner in owners.items():
-        if is_han(folded[end - 1]):
+        if folded[end - 1] >= "\u3400":
             if "(" in folded[end : end + 4] and (form := _LATIN_FORM.match(folded, end)):
                 alias = text[form.start(1) : form.end(1)]
                 # The bracket may gloss a longer phrase, of which this name is only the end.
                 before = folded[max(owner.start - 1, 0) : owner.start]
                 paired = " and " in alias and before in ("和", "与", "及", "-")
                 glued = is_han(before) and before not in characters("particles") and owner.type != "person"
-                if alias[0].isupper() and not alias.endswith(".") and not paired:
+                # 蔡斯 in 坎诺克蔡斯 (Cannock Chase) is only the end of what the bracket spells.
+                glued = glued or (" " in alias and before in characters("modern_sounds") | set("·‧•"))
+                if alias[0].isupper() and not alias.endswith(".") and not paired and " in " not in alias:
                     # A Chinese person's one-word English name is shared with many.
                     nickname = (
                         owner.type == "person"
@@ -192,11 +211,15 @@ def _beside(text: str, folded: str, owners: dict[int, Name]) -> Iterator[Alias]:
         elif _ENGLISH_HINT.match(folded, end):
             form = _CHINESE_FORM.match(folded, end)
             # In Chinese prose such a bracket is as often a remark as a name, unless it spells the sounds.
-            in_english = folded[max(owner.start - 3, 0) : owner.start].isascii()
-            if form and (in_english or characters("sounds").issuperset(form[1].replace("·", ""))):
+            in_english = folded[max(owner.start - 20, 0) : owner.start].isascii()
+            if form and (in_english or _is_spelt_by_sound(form[1])):
                 yield Alias(owner.name, text[form.start(1) : form.end(1)], True)
             starts = starts or {name.start: name for name in owners.values()}
             yield from _english(text, folded, owner, starts)
+
+
+def _is_spelt_by_sound(word: str) -> bool:
+    return characters("modern_sounds").issuperset(word.replace("·", "")) and not is_ordinary(word)
 
 
 def _english(text: str, folded: str, owner: Name, starts: dict[int, Name]) -> Iterator[Alias]:

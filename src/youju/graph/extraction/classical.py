@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from youju.graph.extraction.found import Name
 from youju.graph.extraction.lexicon import (
     IDEOGRAPH,
+    SURNAMES,
     character_class,
     characters,
     grammar,
@@ -27,7 +28,7 @@ class _Patterns:
         given = character_class("given", "monk_tails")
         heads = character_class("monk_heads", "other_monk_heads")
         sounds, sure = character_class("sounds"), character_class("sure_sounds")
-        surname = f"(?:{'|'.join(sorted(listed('double_surnames')))}|[{character_class('surnames')}])"
+        surname = f"(?:{'|'.join(sorted(listed('double_surnames')))}|[{character_class(*SURNAMES)}])"
         dynasty, posthumous = character_class("dynasties"), character_class("posthumous")
         free = f"(?![{never}])[{IDEOGRAPH}]"
         self.sounds = re.compile(f"[{sounds}]{{2,{_LONGEST_FOREIGN_NAME}}}")
@@ -45,7 +46,7 @@ class _Patterns:
             f"(?<=[释竺])(?=[{heads}]{free})"
             f"|(?<=[{character_class('monk_heads')}])(?=[{character_class('monk_tails')}])"
             f"|(?<=[{posthumous}皇]帝)|(?<=[{posthumous}{character_class('states')}]王)"
-            f"|(?<=[{given}{character_class('surnames')}]公)|(?<=[{character_class('monk_tails')}]师)"
+            f"|(?<=[{given}{character_class(*SURNAMES)}]公)|(?<=[{character_class('monk_tails')}]师)"
             f"|(?<=字)(?=[{given}]{{2}}))"
         )
 
@@ -118,7 +119,7 @@ def _may_be_given(text: str, folded: str, at: int) -> bool:
         return True
     if folded[at] in characters("never_in_names", "describing"):
         return False
-    return folded[at] in characters("given", "monk_tails", "surnames") or _is_rare(folded[at])
+    return folded[at] in characters("given", "monk_tails", *SURNAMES) or _is_rare(folded[at])
 
 
 def _is_chan_name(folded: str, end: int) -> bool:
@@ -251,7 +252,7 @@ def _styled(text: str, folded: str, at: int) -> Name | None:
     end = at - 1 if at and folded[at - 1] in ",。" else at
     for start in (end - 3, end - 2):
         is_first = start == 0 or (start > 0 and not is_han(folded[start - 1]))
-        if is_first and folded[start] in characters("surnames") and layman_at(text, folded, start):
+        if is_first and folded[start] in characters(*SURNAMES) and layman_at(text, folded, start):
             rest = set(folded[start + 1 : end])
             is_name = all(map(is_han, rest)) and not rest & (characters("never_in_names") | {"氏", "公"})
             return person(text, start, end) if is_name else None

@@ -40,6 +40,12 @@ _WORD_BEFORE = re.compile(r"([a-z]+)(?:(?<=\bdr|\bmr|\bms)\.|(?<=mrs|rev|ven)\.|
 _OPENING_TITLE = re.compile(
     r"(?!(?:This|That|It|Its|His|Her|Their) )[A-Z0-9][^\n(\"“*]{1,70}?(?=,? ?\(| (?:is|was) an? )"
 )
+_PAIR = re.compile(r"[A-Z][a-zà-ž]+(?:-[A-Za-z][a-z]+)? (?:Ma?c|O['’])?[A-Z][a-zà-ž]+(?:-[A-Z][a-z]+)?")
+_THING_BEFORE = re.compile(
+    r"\b(?:[Tt]he|[Aa]n?|[Ii]n|[Aa]t|[Oo]n|near|into|via|our|its|us(?:e[sd]?|ing)|install(?:ed)?|joined|founded"
+    r"|acquired|visited|(?:moved|went|flew) to|(?:works?|worked|plays?|played) for|of) \Z|[(（：\u3400-\u9fff] ?\Z"
+)
+_THING_AFTER = re.compile(r" v?\d|,? which\b| (?:is|was) (?:located|founded|released|built|based|published)\b")
 _LIST_LINK = re.compile(r",|,? and")
 _LOOK_BEHIND = 24
 
@@ -139,6 +145,20 @@ def _type_of(text: str, words: list[Word], start: int, end: int) -> str:
     return "place" if _PLACE_BEFORE.search(before) else "name"
 
 
+def _plain_people(text: str, names: list[Name]) -> set[str]:
+    """Pairs of capitalised words that are not English words, unless some use of the pair says that it is a thing."""
+    people: set[str] = set()
+    things: set[str] = set()
+    for start, end, kind, name in names:
+        if kind == "name" and _PAIR.fullmatch(name):
+            words = fold(name).split()
+            thing = _THING_BEFORE.search(text, max(start - _LOOK_BEHIND, 0), start) or _THING_AFTER.match(text, end)
+            listed = any(word in english_list("brands") or word in english_list("places") for word in words)
+            english = any(is_ordinary(word) or _INFLECTED.search(word) for word in words)
+            (things if thing or listed or english else people).add(name)
+    return people - things
+
+
 def _reads_as_name(text: str, name: Name) -> bool:
     if not name.name.isascii():
         return True
@@ -161,6 +181,7 @@ def _unify(text: str, names: list[Name]) -> list[Name]:
             listed = _LIST_LINK.fullmatch(text, before.end, name.start - 1)
             if listed and " " in name.name and _may_be_person(name.name.split()):
                 types.setdefault(name.name, "person")
+    types = dict.fromkeys(_plain_people(text, names), "person") | types
     bearers: dict[str, set[str]] = {}
     unified = []
     for name in names:

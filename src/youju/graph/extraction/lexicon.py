@@ -1,26 +1,25 @@
-"""The word lists for classical Chinese, and the scan that finds listed words. Everything loads on first use."""
+"""The word lists for Chinese, the dictionary, and the scan that finds listed words. Everything loads on first use."""
 
-import tomllib
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import TYPE_CHECKING
+
+from youju.graph.extraction.word_sets import word_lists, word_set
 
 if TYPE_CHECKING:
     from ahocorasick_rs import AhoCorasick
 
 # Narrower than the index's idea of Han: kana are never part of these names.
 IDEOGRAPH = "\u3400-\u9fff\U00020000-\U000323af"
-
-
-@cache
-def _lists() -> dict[str, str]:
-    files = ("known_names.toml", "classical_words.toml", "term_words.toml")
-    return tomllib.loads("\n".join(Path(__file__).with_name(file).read_text(encoding="utf-8") for file in files))
+LIST_FILES = ("known_names", "surnames", "classical_words", "term_words", "modern_words", "modern_names")
+SURNAMES = ("plain_surnames", "other_surnames", "old_surnames")
+MODERN_SURNAMES = ("plain_surnames", "other_surnames", "modern_surnames")
+PROPER_TAGS = frozenset(("nr", "nrt", "nrfg", "ns", "nt", "nz"))
 
 
 @cache
 def listed(*lists: str) -> frozenset[str]:
-    return frozenset(word for name in lists for word in _lists()[name].split())
+    files = {name: next(file for file in LIST_FILES if name in word_lists(file)) for name in lists}
+    return frozenset().union(*(word_set(file, name) for name, file in files.items()))
 
 
 @cache
@@ -39,8 +38,16 @@ def character_class(*lists: str) -> str:
     return "".join(sorted(characters(*lists)))
 
 
-def is_han(character: str) -> bool:
-    return "\u3400" <= character <= "\u9fff" or character >= "\U00020000"
+def is_han(word: str) -> bool:
+    """Whether this is an ideograph, or a word that begins with one."""
+    return ("\u3400" <= word < "\ua000" or word >= "\U00020000") and word.isalpha()
+
+
+@lru_cache(maxsize=100_000)
+def in_dictionary(word: str) -> bool:
+    import rjieba
+
+    return bool(rjieba.has_word(word))
 
 
 @lru_cache(maxsize=100_000)
@@ -57,7 +64,12 @@ def is_common(word: str) -> bool:
     if word in listed("common", "titles_after", "titles_alone", "before_monks", "offices"):
         return True
     tag = dictionary_tag(word)
-    return bool(tag) and not tag.startswith(("nr", "ns", "nz", "nt"))
+    return bool(tag) and tag not in PROPER_TAGS
+
+
+def is_ordinary(word: str) -> bool:
+    """Whether modern Chinese has the word as anything but a name."""
+    return word in listed("false_names") or (in_dictionary(word) and dictionary_tag(word) not in PROPER_TAGS)
 
 
 @cache

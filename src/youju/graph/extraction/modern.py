@@ -9,9 +9,11 @@ from functools import lru_cache
 from itertools import compress, count
 
 from youju.graph.extraction.found import Name
-from youju.graph.extraction.modern_people import Span, addressed, foreign, surname_length, surnamed
-from youju.graph.extraction.modern_places import known_type, placed, suffix_of, suffixed, workplaces
-from youju.graph.extraction.tagged import PROPER_TAGS, Tagged, in_dictionary, listed
+from youju.graph.extraction.lexicon import PROPER_TAGS, in_dictionary, listed
+from youju.graph.extraction.modern_people import Span, addressed, everyday, surname_length, surnamed
+from youju.graph.extraction.modern_places import extended, firms, known_type, placed, suffix_of, suffixed, workplaces
+from youju.graph.extraction.tagged import Tagged
+from youju.graph.extraction.transliterations import foreign
 
 _PIECE = 4000
 _KNOWN, _SUFFIXED, _SURNAMED, _PLACED = 1, 2, 4, 8
@@ -62,7 +64,7 @@ def _candidates(tagged: Tagged) -> Iterator[Span | None]:
     rules = list(map(_rules, tagged.pairs))
     for number in compress(count(), rules):
         if rules[number] & _KNOWN:
-            yield tagged.starts[number], tagged.starts[number + 1], known_type(*tagged.pairs[number])
+            yield extended(tagged, number, known_type(*tagged.pairs[number]))
         if rules[number] & _SUFFIXED:
             yield suffixed(tagged, number)
         if rules[number] & _SURNAMED:
@@ -72,6 +74,8 @@ def _candidates(tagged: Tagged) -> Iterator[Span | None]:
     yield from addressed(tagged)
     yield from foreign(tagged)
     yield from workplaces(tagged)
+    yield from firms(tagged)
+    yield from everyday(tagged)
 
 
 def _longest(tagged: Tagged) -> list[Span]:

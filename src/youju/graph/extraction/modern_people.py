@@ -1,19 +1,31 @@
-"""People in modern Chinese: surnames with given names, names before a form of address, and foreign names."""
+"""People in modern Chinese: surnames with given names, and names before a form of address."""
 
 import re
 from collections.abc import Iterator
 from functools import cache
 
-from youju.graph.extraction.tagged import PROPER_TAGS, Tagged, characters, in_dictionary, is_han, is_ordinary, listed
+from youju.graph.extraction.lexicon import (
+    MODERN_SURNAMES,
+    PROPER_TAGS,
+    character_class,
+    characters,
+    in_dictionary,
+    is_han,
+    is_ordinary,
+    listed,
+)
+from youju.graph.extraction.tagged import Tagged
 from youju.graph.extraction.word_sets import any_of
 
 Span = tuple[int, int, str]
 
-_DOTS = "·‧•・∙."
-_DOT = re.compile(f"[{_DOTS}](?<=\\w.)(?=\\w)")
-_REGNAL = re.compile("[一二三四五六七八九十]{1,3}世(?![纪界])|大帝")
 _LIFE = re.compile(r"\((?:[^()]{0,30}[,;])?(?:约|前)?\d{3,4}年?[^()]{0,8}[-—–~至]|,字")
 _REIGN_YEAR = re.compile("[元一二三四五六七八九十]{1,3}年|年间|[初末]年?[,。]")
+# What only a person does, with the place or the other party in between.
+_LIVES = re.compile(
+    r"在\w{2,14}?(?:工作|上班|任职|任教|教书|读书|实习)|(?:[和与跟]\w{2,3})?是(?:同事|同学|夫妻|朋友|兄弟|姐妹|邻居)"
+    r"|[和与跟向]\w{2,3}(?:结婚|离婚|汇报)|是\w{2,12}的(?:同事|同学|朋友|丈夫|妻子|经理|工程师|创始人|老师|学生)"
+)
 _RULER = (
     "[秦汉魏晋隋唐宋辽金元明清梁陈齐周吴楚]"
     "(?:[太高世中玄肃代德宪穆文武宣僖昭真仁英神哲徽钦孝光宁理成熹思圣][祖宗]"
@@ -23,20 +35,20 @@ _RULER = (
 _NOT_GIVEN = frozenset("氏家姓族朝代们式派本版语兄县市省村镇寺军队率任称说曰云死卒著撰译等传案")
 # These end the name of a thing more often than a person's.
 _THINGS = frozenset(
-    "诗词曲画经菜酒茶剧岭道街路湾岛河湖镇城宫殿塔桥站王色性期率体器物花鱼病人宗教藏般地郡区奖庙庄科会堡"
+    "诗词曲画经菜酒茶剧岭道街路湾岛河湖镇城宫殿塔桥站王色性期率体器物花鱼蛇座土病人宗教藏般地郡区奖庙庄科会堡"
 )
-_VERB_TAGS = frozenset(("v", "p", "c", "d", "r", "f", "uj", "ul", "u", "q"))
+VERB_TAGS = frozenset(("v", "p", "c", "d", "r", "f", "uj", "ul", "u", "q"))
 
 
 @cache
 def _pattern(kind: str) -> re.Pattern[str]:
-    sound = f"[{''.join(sorted(characters('sounds')))}]"
+    surnames = character_class(*MODERN_SURNAMES)
     return re.compile(
         {
-            "foreign": f"{sound}{sound}{{1,11}}(?:(?:[{_DOTS}][a-z]\\.?)?[{_DOTS}-]{sound}{{1,12}}){{0,6}}",
             "titled": any_of(listed("religious_titles") | listed("titles")),
             "ruler": _RULER,
-            "familiar": f"[小老][{''.join(sorted(characters('plain_surnames')))}]",
+            "everyday": f"[{surnames}](?<![^\\W和与跟].)[{character_class('modern_given')}](?=[在和与跟向是])",
+            "familiar": f"[小老][{character_class('plain_surnames')}]",
         }[kind]
     )
 
@@ -48,7 +60,7 @@ def surname_length(word: str) -> int:
             word[:size] in listed("double_surnames") or word[:size] in listed("japanese_surnames")
         ):
             return size
-    return int(word[0] in characters("plain_surnames") or word[0] in characters("other_surnames"))
+    return int(word[0] in characters(*MODERN_SURNAMES))
 
 
 def surnamed(tagged: Tagged, number: int) -> Span | None:
@@ -61,13 +73,13 @@ def surnamed(tagged: Tagged, number: int) -> Span | None:
         return None
     end = _given_name_end(tagged, number, size)
     name = text[start:end]
-    if end - start <= size or name in listed("false_names") or not _may_be_given(name[size:]):
+    if end - start <= size or name in listed("false_names") or not may_be_given(name[size:]):
         return None
     if "氏" in name or any(name[size:] in listed(key) for key in ("roles", "titles", "generic")):
         return None
     if _REIGN_YEAR.match(text, end) and word[0] in "唐宋魏梁陈周秦金":
         return None
-    if size == 1 and characters("sounds").issuperset(name) and name[-1] in "斯尔拉特姆兹":
+    if size == 1 and characters("modern_sounds").issuperset(name) and name[-1] in "斯尔拉特姆兹":
         return None
     plain = size > 1 or word[0] in characters("plain_surnames")
     known = is_tagged and name == word and in_dictionary(word)
@@ -77,14 +89,16 @@ def surnamed(tagged: Tagged, number: int) -> Span | None:
     )
     if known and not thing and (plain or len(word) > 2):
         return start, end, "person"
-    before = tagged.follows(start, "roles")
-    after = tagged.precedes(end, "deeds") or tagged.precedes(end, "titles") or bool(_LIFE.match(text, end))
+    before, after = tagged.follows(start, "roles"), acts(tagged, end)
     apart = start == 0 or not is_han(text[start - 1]) or text[start - 1] in "由与和及是为被"
     closed = not is_han(text[end : end + 1]) or text[end] in "是在的于与和及为等曾"
     if word[0] in characters("particles") and not (
         known or (before and is_tagged and not (len(name) > 2 and is_ordinary(name[size:])))
     ):
         return None
+    placed = (is_tagged and len(word) > 1) or before or after or (apart and closed)
+    if placed and not thing and _has_usual_given_name(name, size):
+        return start, end, "person"
     if is_tagged and len(word) > 1:
         shaped = (plain and len(name) > 2) or (
             apart and closed and (plain or (len(name) > 2 and not is_ordinary(name[1:])))
@@ -96,8 +110,29 @@ def surnamed(tagged: Tagged, number: int) -> Span | None:
         sure = sure or (len(name) == 3 and text[start - 1 : start] == "、" == text[end : end + 1] and not thing)
     if not sure and word[0] in characters("sure_surnames") and not thing and not is_ordinary(name):
         last_tag = tagged.pairs[tagged.number_at(end - 1)][1]
-        sure = last_tag not in _VERB_TAGS and last_tag != "m" and not (len(name) > 2 and is_ordinary(name[1:]))
+        sure = last_tag not in VERB_TAGS and last_tag != "m" and not (len(name) > 2 and is_ordinary(name[1:]))
     return (start, end, "person") if sure else None
+
+
+def acts(tagged: Tagged, end: int) -> bool:
+    """Whether what follows is said of a person."""
+    if tagged.precedes(end, "deeds") or tagged.precedes(end, "titles"):
+        return True
+    return bool(_LIFE.match(tagged.text, end) or _LIVES.match(tagged.text, end))
+
+
+def _has_usual_given_name(name: str, size: int) -> bool:
+    # 四 ends 李四, but in 高四丈 and 周三 it counts.
+    if name[-1] in "三四五六" or name[size] in "三四五六":
+        return len(name) == 2 and name[0] in "张李王赵"
+    return characters("modern_given").issuperset(name[size:]) and not (is_ordinary(name[:2]) or is_ordinary(name))
+
+
+def everyday(tagged: Tagged) -> Iterator[Span]:
+    """A name that is also a word, where it opens a phrase that says what it does: 方明在医院工作."""
+    for match in _pattern("everyday").finditer(tagged.text):
+        if _LIVES.match(tagged.text, match.end()) and match[0] not in listed("generic"):
+            yield *match.span(), "person"
 
 
 def _given_name_end(tagged: Tagged, number: int, size: int) -> int:
@@ -105,7 +140,7 @@ def _given_name_end(tagged: Tagged, number: int, size: int) -> int:
     longest = start + size + (3 if tagged.text[start : start + size] in listed("japanese_surnames") else 2)
     for word, tag in tagged.pairs[number + 1 : number + 3]:
         needed = end - start == size
-        if end + len(word) > longest or not is_han(word) or not _may_be_given(word) or word in listed("generic"):
+        if end + len(word) > longest or not is_han(word) or not may_be_given(word) or word in listed("generic"):
             break
         if any(tagged.precedes(end, key) for key in ("deeds", "titles", "religious_titles", "roles")):
             break
@@ -119,7 +154,7 @@ def _given_name_end(tagged: Tagged, number: int, size: int) -> int:
             or tagged.text[after] in "是在的与和"
             or tagged.precedes(after, "deeds")
         )
-        if not needed and ((known and (tag in _VERB_TAGS or not last)) or (tag in _VERB_TAGS and not last)):
+        if not needed and ((known and (tag in VERB_TAGS or not last)) or (tag in VERB_TAGS and not last)):
             break
         end = after
     if end - start == size + 2 and tagged.text[end - 1] == "和" and tagged.precedes(end, "roles"):
@@ -127,11 +162,8 @@ def _given_name_end(tagged: Tagged, number: int, size: int) -> int:
     guessed = end - start == size + 2 and not in_dictionary(tagged.text[start:end])
     if end - start == size + 2 and tagged.text.startswith(("之乱", "之子", "之女", "之妻", "之父"), end - 1):
         return end - 1
-    return (
-        end - 1
-        if guessed and tagged.text[end - 1] in "时于曾为则乃亦均以向从和" and is_han(tagged.text[end : end + 1])
-        else end
-    )
+    glued = tagged.text[end - 1] in "时于曾为则乃亦均以向从和去率" and tagged.text[end : end + 1].isalnum()
+    return end - 1 if guessed and glued else end
 
 
 @cache
@@ -139,7 +171,7 @@ def _never_inside() -> frozenset[str]:
     return characters("particles") - characters("inner_particles")
 
 
-def _may_be_given(given: str) -> bool:
+def may_be_given(given: str) -> bool:
     return is_han(given) and _never_inside().isdisjoint(given) and (given[-1] not in _NOT_GIVEN or given[-1] == "云")
 
 
@@ -150,12 +182,12 @@ def addressed(tagged: Tagged) -> Iterator[Span]:
         if not tagged.cuts_word(ruler.start()) and not tagged.cuts_word(ruler.end()):
             yield ruler.start(), ruler.end(), "person"
     for familiar in _pattern("familiar").finditer(text):
-        if not tagged.cuts_word(familiar.start()) and tagged.precedes(familiar.end(), "deeds"):
+        if not tagged.cuts_word(familiar.start()) and acts(tagged, familiar.end()):
             yield familiar.start(), familiar.end(), "person"
     for title in _pattern("titled").finditer(text):
         end = title.start()
         name = text[max(end - 2, 0) : end]
-        if title[0] not in listed("religious_titles") or len(name) < 2 or not _may_be_given(name):
+        if title[0] not in listed("religious_titles") or len(name) < 2 or not may_be_given(name):
             continue
         number = tagged.number_at(end - 2)
         word, tag = tagged.pairs[number]
@@ -166,6 +198,10 @@ def addressed(tagged: Tagged) -> Iterator[Span]:
         if tagged.starts[number] < end - 2 and tag in PROPER_TAGS and in_dictionary(word) and title[0] not in word:
             continue
         opens = end == 2 or not is_han(text[end - 3]) or text[end - 3] in characters("particles")
+        fitting = sum(map(characters("given", "monk_tails", "other_monk_heads", "scenic").__contains__, name))
+        # A master of the piano is no monk.
+        if title[0] == "大师" and tag not in PROPER_TAGS and fitting < (2 if word == name else 1):
+            continue
         if word == name and in_dictionary(word):
             # 律师 is also a lawyer, and 导师 a tutor.
             sure = tag in PROPER_TAGS or (tag in ("n", "a", "z") and title[0] not in ("律师", "导师", "长老", "尊者"))
@@ -175,94 +211,3 @@ def addressed(tagged: Tagged) -> Iterator[Span]:
             )
         if sure:
             yield end - 2, end, "person"
-
-
-def foreign(tagged: Tagged) -> Iterator[Span]:
-    """Names spelt by sound. With a dot inside, or a regnal number after, one is a person's."""
-    text = tagged.text
-    for run in _pattern("foreign").finditer(_as_sounds(tagged)):
-        start, end = _trimmed(tagged, *run.span())
-        name = text[start:end]
-        if len(name) < 2 or name in listed("false_names") or name in listed("countries") or name in listed("places"):
-            continue
-        if regnal := _REGNAL.match(text, end):
-            yield start, regnal.end(), "person"
-        elif dot := next((place for place, mark in enumerate(name) if mark in _DOTS), 0):
-            if dot > 1 and len(name) > 4:
-                yield start, end, "person"
-        elif kind := _foreign_type(tagged, start, end):
-            yield start, end, kind
-
-
-def _as_sounds(tagged: Tagged) -> str:
-    """The text, with each proper word beside a dot overwritten by sounds, since any character may spell such a name."""
-    marked: list[str] = []
-    for dot in _DOT.finditer(tagged.text):
-        for offset in (dot.start() - 1, dot.end()):
-            number = tagged.number_at(offset)
-            word, tag = tagged.pairs[number]
-            if tag.startswith("nr") and _may_be_given(word) and not characters("sounds").isdisjoint(word):
-                marked = marked or list(tagged.text)
-                marked[tagged.starts[number] : tagged.starts[number + 1]] = "斯" * len(word)
-    return "".join(marked) or tagged.text
-
-
-def _trimmed(tagged: Tagged, start: int, end: int) -> tuple[int, int]:
-    """Without the ordinary words at either end that happen to be written with the same characters."""
-    while start < end:
-        number = tagged.number_at(start)
-        word, tag = tagged.pairs[number]
-        after = tagged.starts[number + 1]
-        dotted = tagged.text[after : after + 1] in tuple(_DOTS) and tagged.starts[number] == start
-        foreign_country = word in listed("countries") and end - after > 1
-        if not (tagged.cuts_word(start) or foreign_country or (_is_ordinary(word, tag) and not dotted)):
-            break
-        start = after
-    while start < end:
-        number = tagged.number_at(end - 1)
-        word, tag = tagged.pairs[number]
-        before = tagged.starts[number]
-        dotted = tagged.text[before - 1] in _DOTS and tagged.starts[number + 1] == end
-        if not (tagged.cuts_word(end) or (_is_ordinary(word, tag) and not dotted)):
-            break
-        end = before
-    while start < end and (tagged.text[start] in "因让" or tagged.text[max(start - 1, 0)].isdigit()):
-        start += 1
-    while end > start and tagged.text[end - 1] in "因让登":
-        end -= 1
-    return start, max(start, end)
-
-
-def _is_ordinary(word: str, tag: str) -> bool:
-    if len(word) == 1:
-        return not is_han(word) or (word in characters("weak_sounds") and (tag in _VERB_TAGS or word in "地得大"))
-    return tag not in PROPER_TAGS and in_dictionary(word) and not characters("weak_sounds").isdisjoint(word)
-
-
-def _foreign_type(tagged: Tagged, start: int, end: int) -> str:
-    name = tagged.text[start:end]
-    first, last = tagged.number_at(start), tagged.number_at(end - 1)
-    pairs = tagged.pairs[first : last + 1]
-    if any(word in listed("false_names") and len(word) > 2 for word, _ in pairs):
-        return ""
-    if name[:-1] in listed("places") or name[:-1] in listed("countries"):
-        return ""
-    whole = pairs[0][0] == name and in_dictionary(name)
-    if not whole and (tagged.starts[last + 1] > end and in_dictionary(pairs[-1][0])):
-        return ""
-    if not whole and (characters("sure_sounds").isdisjoint(name) or name[-1] == "本"):
-        return ""
-    proper = any(tag in PROPER_TAGS for _, tag in pairs)
-    strong = sum(character not in characters("weak_sounds") for character in name)
-    if not (proper or (strong > 3 and not whole)) or strong < 2:
-        return ""
-    if whole and pairs[0][1] == "ns":
-        return "place" if len(name) > 2 else ""
-    if tagged.follows(start, "roles") or tagged.precedes(end, "deeds") or tagged.precedes(end, "titles"):
-        return "person"
-    if len(name) < 3 or tagged.text[end : end + 1] in tuple("语文族教"):
-        return ""
-    if name.endswith(("斯基", "诺夫", "耶夫", "维奇")):
-        return "person"
-    located = tagged.follows(start, "locatives") or tagged.text.startswith(("地区", "首都", "境内", "总统"), end)
-    return "place" if located or name.endswith(("克斯坦", "吉斯坦", "尼亚", "海", "堡")) else "name"

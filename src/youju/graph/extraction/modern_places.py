@@ -2,10 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
+from youju.graph.extraction.lexicon import (
+    PROPER_TAGS,
+    characters,
+    in_dictionary,
+    is_han,
+    is_ordinary,
+    listed,
+)
 from youju.graph.extraction.modern_people import Span
-from youju.graph.extraction.tagged import PROPER_TAGS, Tagged, characters, in_dictionary, is_han, listed
-from youju.graph.extraction.word_sets import word_types
+from youju.graph.extraction.tagged import Tagged
+from youju.graph.extraction.word_sets import any_of, word_types
 
 _LONGEST_NAME = 20
 _LONGEST_PLACE_STEM = 8
@@ -16,6 +25,12 @@ _LEADING_GRAMMAR = re.compile(".*(?:[于为]|考[进入]|加盟|[东西南北][�
 _WORKPLACE = re.compile(
     r"在(\w{2,8}?)(?:工作|上班|任职|任教|实习)|(?:任职于|供职于|就职于|毕业于|就读于|加入了?)(\w{2,8})(?=[,。;]|$)"
 )
+_EMPLOYER_BEFORE = re.compile(r"(?:(?:任职|供职|就职)于|(?:加入|入职|创办|创立|收购|离开|投资)了?|跳槽到)\Z")
+_EMPLOYER_AFTER = re.compile(
+    "工作|上班|任职|实习|担任|的?(?:创始人|创办人|董事长|总裁|总?经理|员工|工程师|总部|ceo|cto)"
+)
+_SOCIETY = re.compile(r"(\w{2,4})学会(?![了到])")
+_DISTRICTS = frozenset("省市县区镇")
 _MEASURES = frozenset("个家所座条间种些支场次名")
 # After a country's name these are a kind of thing: a French river.
 _COMMON_WITH_COUNTRY = frozenset(
@@ -32,10 +47,20 @@ def known_type(word: str, tag: str) -> str:
     """The type of a word that is a name by itself."""
     if word in listed("countries") or word in listed("places"):
         return "place"
-    if word in listed("dynasties"):
+    if word in listed("organizations"):
         return "organization"
+    if word in listed("people"):
+        return "person"
     if word in listed("events"):
         return "event"
+    if (
+        len(word) in (3, 4)
+        and word[-1] == "县"
+        and tag == "n"
+        and word[0] not in characters("particles")
+        and in_dictionary(word)
+    ):
+        return "" if word[:-1] in listed("generic") or is_ordinary(word[:-1]) else "place"
     if word in listed("false_names") or tag not in PROPER_TAGS or len(word) < 2 or not in_dictionary(word):
         return ""
     suffix = suffix_of(word)
@@ -54,12 +79,12 @@ def known_type(word: str, tag: str) -> str:
                 tag == "ns" and (suffix in "州县" or (suffix == "国" and word[0] in "秦楚齐燕赵魏韩吴越蜀鲁晋宋郑辽金"))
             )
         )
-        and (tag[:2] != "nr" or len(word) > 3 or suffix == "寺")
+        and (tag[:2] != "nr" or len(word) > 3 or suffix in ("寺", "区", "县"))
     ):
         return word_types("modern_words", "suffixes")[suffix]
     if len(word) > 2 and tag == "nt" and word[-1] in "社院部所校大军队团署厅行司":
         return "organization"
-    foreign = sum(character in characters("sounds") for character in word) >= len(word) - 1
+    foreign = sum(character in characters("modern_sounds") for character in word) >= len(word) - 1
     return (
         "place"
         if len(word) > 2 and tag == "ns" and (foreign or word[-1] in _LANDFORMS) and word[-1] not in "经佛"
@@ -81,8 +106,47 @@ def workplaces(tagged: Tagged) -> Iterator[Span]:
     for match in _WORKPLACE.finditer(tagged.text):
         start, end = match.span(match.lastindex or 0)
         word, tag = tagged.pairs[tagged.number_at(start)]
-        if word == tagged.text[start:end] and tag != "ns" and _is_anchor(word, tag):
+        name = tagged.text[start:end]
+        if name in listed("organizations") or (word == name and tag != "ns" and _is_anchor(word, tag)):
             yield start, end, "organization"
+
+
+@cache
+def _firm() -> re.Pattern[str]:
+    endings = any_of(frozenset("公司 集团 银行 医院 大学 学院 中学 小学 学校 书店 协会 基金会 工作室 实验室".split()))
+    hopeful, trades = character_class("hopeful"), any_of(listed("trades"))
+    return re.compile(f"([{hopeful}][{hopeful}])(?:(?:{trades}){{1,4}}({endings})?|({endings}))")
+
+
+def firms(tagged: Tagged) -> Iterator[Span]:
+    """Names made of common words: 星辰网络公司. With no ending, the words around must say that it is an employer."""
+    text = tagged.text
+    for match in _firm().finditer(text):
+        start, end = match.span()
+        if match[1] in listed("generic", "trades", "never_inner"):
+            continue
+        if tagged.starts[tagged.number_at(start)] != start or tagged.cuts_word(end) or _is_one_of_a_kind(text, start):
+            continue
+        employs = _EMPLOYER_BEFORE.search(text, max(start - 4, 0), start) or _EMPLOYER_AFTER.match(text, end)
+        if match[2] or match[3] or employs:
+            yield start, end, "organization"
+
+
+def _is_one_of_a_kind(text: str, start: int) -> bool:
+    """一家日本游戏公司 is no name."""
+    return start > 1 and text[start - 1] in _MEASURES and text[start - 2] in "一两三几多各这该"
+
+
+def extended(tagged: Tagged, number: int, kind: str) -> Span:
+    """A known name, with an ending that the segmenter gave to the next word: 西贡/区大上, 美国/心理学/会."""
+    start, end = tagged.starts[number], tagged.starts[number + 1]
+    if kind == "place":
+        if tagged.text[end : end + 1] in _DISTRICTS and not in_dictionary(tagged.pairs[number + 1][0]):
+            return start, end + 1, kind
+        society = _SOCIETY.match(tagged.text, end)
+        if society and characters("particles").isdisjoint(society[0]) and is_ordinary(society[1]):
+            return start, society.end(), "organization"
+    return start, end, kind
 
 
 def suffixed(tagged: Tagged, number: int) -> Span | None:
@@ -99,7 +163,7 @@ def suffixed(tagged: Tagged, number: int) -> Span | None:
     start = (
         _place_start(tagged, number, suffix) if kind == "place" and len(suffix) == 1 else _start(tagged, number, suffix)
     )
-    if tagged.text[start : start + 1] == "那" and tagged.text[start + 1 : start + 2] not in characters("sounds"):
+    if tagged.text[start : start + 1] == "那" and tagged.text[start + 1 : start + 2] not in characters("modern_sounds"):
         start += 1
     if cut := _LEADING_GRAMMAR.match(tagged.text, start, end - len(suffix)):
         start = cut.end()
@@ -116,12 +180,11 @@ def suffixed(tagged: Tagged, number: int) -> Span | None:
         or tagged.text[start:end] in listed("false_names")
     ):
         return None
+    if suffix[-1] == "军" and not (tagged.precedes(start, "countries") or stem.startswith("中华")):
+        return None
     if stem in listed("countries") and (suffix in _COMMON_WITH_COUNTRY or len(suffix) == 1):
         return None
-    # One of a kind is no name: 一家日本游戏公司.
-    if start > 1 and tagged.text[start - 1] in _MEASURES and tagged.text[start - 2] in "一两三几多各这该":
-        return None
-    return start, end, kind
+    return None if _is_one_of_a_kind(tagged.text, start) else (start, end, kind)
 
 
 def _is_anchor(word: str, tag: str) -> bool:
@@ -152,7 +215,7 @@ def _is_stray(word: str, tag: str) -> bool:
         or word in listed("never_inner")
     ):
         return False
-    return tag not in ("v", "p", "c", "d", "r", "q") or word in characters("sounds")
+    return tag not in ("v", "p", "c", "d", "r", "q") or word in characters("modern_sounds")
 
 
 def _place_start(tagged: Tagged, number: int, suffix: str) -> int:
@@ -165,7 +228,7 @@ def _place_start(tagged: Tagged, number: int, suffix: str) -> int:
     for before in range(number - 1, max(number - 5, -1), -1):
         word, tag = tagged.pairs[before]
         stem = tagged.text[start : end - 1]
-        sounds = characters("sounds").issuperset(word + stem) and word not in listed("countries")
+        sounds = characters("modern_sounds").issuperset(word + stem) and word not in listed("countries")
         if (len(stem) > 1 and not sounds) or end - tagged.starts[before] > _LONGEST_PLACE_STEM + 1:
             break
         if stem and not sounds and (known_type(word, tag) or word[-1] in listed("divisions")):
@@ -193,7 +256,7 @@ def _place_start(tagged: Tagged, number: int, suffix: str) -> int:
             and suffix != "国"
             and stem not in listed("false_names")
         )
-        return start if known or (proper and characters("sounds").issuperset(stem)) else end
+        return start if known or (proper and characters("modern_sounds").issuperset(stem)) else end
     return start if proper or addressed or suffix in "寺县" else end
 
 
@@ -208,7 +271,10 @@ def _start(tagged: Tagged, number: int, suffix: str) -> int:
     for before in range(number - 1, max(number - 8, -1), -1):
         word, tag = tagged.pairs[before]
         known = known_type(word, tag)
-        if end - tagged.starts[before] > _LONGEST_NAME or word in listed("never_inner") or word in listed("roles"):
+        if end - tagged.starts[before] > _LONGEST_NAME or word in listed("never_inner"):
+            break
+        # A calling stands before its holder's name, or before its society: 记者协会.
+        if word in listed("roles") and not (before == number - 1 and suffix[-1] == "会"):
             break
         if word[-1] in "与及的":
             break

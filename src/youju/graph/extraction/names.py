@@ -8,12 +8,13 @@ from youju.graph.extraction.biography import beside_places, likely_names, tells_
 from youju.graph.extraction.classical import classical_people, foreign_names, listed_names
 from youju.graph.extraction.english import english_names
 from youju.graph.extraction.found import Alias, Name, Names
-from youju.graph.extraction.lexicon import is_han, known_names, listed
+from youju.graph.extraction.lexicon import is_han, is_ordinary, known_names, listed
 from youju.graph.extraction.modern import modern_names
 from youju.graph.extraction.places import classical_places, homes_and_halls
 from youju.graph.extraction.short_forms import short_form, with_full_names
 from youju.graph.extraction.stretches import Stretches, stretches_of
 from youju.graph.extraction.subject import find_subject
+from youju.graph.extraction.tagged import Tagged
 from youju.graph.extraction.terms import find_terms
 from youju.graph.extraction.works import bare_works, bracketed_works
 from youju.text.fold import fold
@@ -109,13 +110,27 @@ def _tidied(text: str, folded: str, names: list[Name]) -> Iterator[Name]:
             yield name
 
 
+def _straddles(folded: str, name: Name) -> bool:
+    """Whether a listed name is only the meeting of two modern words: 始兴 in 开始兴起."""
+    start, end = name.start, name.end
+    if end - start > 2 or name.type != "place":
+        return False
+    if not (is_ordinary(folded[max(start - 1, 0) : start + 1]) or is_ordinary(folded[end - 1 : end + 1])):
+        return False
+    first = max(start - 4, 0)
+    around = Tagged(folded[first : end + 4])
+    parted = start + 1 - first in around.starts
+    return parted and (around.cuts_word(start - first) or around.cuts_word(end - first))
+
+
 def _candidates(text: str, folded: str, stretches: Stretches) -> Iterator[Name]:
     """Between two of equal length that overlap, the earlier wins."""
     for start, end in stretches.latin:
         yield from english_names(text, start, end)
     if not (stretches.classical or stretches.modern):
         return
-    yield from listed_names(text, folded)
+    names = listed_names(text, folded)
+    yield from names if stretches.classical else (name for name in names if not _straddles(folded, name))
     yield from bare_works(text, folded)
     for start, end in stretches.modern:
         yield from _tidied(text, folded, modern_names(text, folded, start, end))

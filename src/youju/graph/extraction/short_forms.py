@@ -4,7 +4,15 @@ from functools import lru_cache
 
 from youju.graph.extraction.classical import is_foreign
 from youju.graph.extraction.found import Alias, Name
-from youju.graph.extraction.lexicon import characters, is_common, known_names, listed
+from youju.graph.extraction.lexicon import (
+    PROPER_TAGS,
+    SURNAMES,
+    characters,
+    dictionary_tag,
+    is_common,
+    known_names,
+    listed,
+)
 
 
 @lru_cache(maxsize=50_000)
@@ -25,7 +33,7 @@ def _keys(form: str) -> list[str]:
     """The vague forms that could stand for this full name."""
     if form[-1] == "帝" or form[-2:] in listed("temple_names"):
         return [form[1:]] if form[0] in characters("dynasties") else []
-    return [form[-1], form[0] + "公"] if form[0] in characters("surnames") else [form[-1]]
+    return [form[-1], form[0] + "公"] if form[0] in characters(*SURNAMES) else [form[-1]]
 
 
 @lru_cache(maxsize=50_000)
@@ -67,15 +75,19 @@ def with_full_names(folded: str, mentions: list[Name]) -> tuple[list[Name], list
     full, aliases = {}, []
     for form, (kind, name) in written.items():
         usual = _usual(form, kind)
-        if usual != form and usual in written:
+        if usual == form:
+            continue
+        # 《道德》 is the 道德经, but 道德 elsewhere is not.
+        identifying = kind != "work" or dictionary_tag(form) in ("", *PROPER_TAGS)
+        if usual in written:
             full[form] = written[usual][1]
-            aliases.append(Alias(full[form], name, True))
-        elif usual != form:
-            aliases.append(Alias(name, usual, True))
+            aliases.append(Alias(full[form], name, identifying))
+        else:
+            aliases.append(Alias(name, usual, identifying))
     people = {form: full.get(form, name) for form, (kind, name) in written.items() if kind == "person"}
     full = _owners(people) | full
     # Every Mr Zhang of a library would become one person.
-    unclaimed = {form for form in people if form[1:] == "公" and form not in full and form[0] in characters("surnames")}
+    unclaimed = {form for form in people if form[1:] == "公" and form not in full and form[0] in characters(*SURNAMES)}
     if full or unclaimed:
         mentions = [
             mention._replace(name=full[form]) if form in full else mention

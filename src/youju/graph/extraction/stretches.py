@@ -11,6 +11,7 @@ _BLOCK = 1200
 _BLOCK_END = re.compile("。\n|[。\n]")
 _HAN = re.compile(f"[{IDEOGRAPH}]")
 _YEAR = re.compile(r"[12]\d{3}")
+_DATE = re.compile(r"年(?<=\d{3}年)")
 # One 的 outweighs several classical particles, since formal modern prose still uses them.
 _WEIGHT_OF_MODERN = 3
 _SHORT = 300
@@ -48,14 +49,17 @@ def _blocks(folded: str) -> Iterator[Range]:
 def _registers(block: str, found: Stretches) -> list[list[Range]]:
     """The lists that a block of Chinese belongs in: both, when it gives no sign."""
     modern = block.count("的") + block.count("们")
-    if not modern and len(block) > _SHORT and not ("19" in block or "20" in block):
+    # A history may be written in a terse old style, but it gives its years in digits.
+    dated = len(block) < _BLOCK and "," in block and len(_DATE.findall(block)) > len(block) // _SHORT
+    if not (modern or dated) and len(block) > _SHORT and not ("19" in block or "20" in block):
         return [found.classical]
     classical = sum(map(block.count, "之曰也者矣乃彼"))
     if modern and _WEIGHT_OF_MODERN * modern >= classical and (modern > 1 or len(block) < _BLOCK // 2):
         return [found.modern]
     # Notes and lists have few particles of either kind.
-    if classical <= 2 + len(block) // _SHORT and (
-        len(block) <= _SHORT or len(_YEAR.findall(block)) > len(block) // _SHORT
+    if dated or (
+        classical <= 2 + len(block) // _SHORT
+        and (len(block) <= _SHORT or len(_YEAR.findall(block)) > len(block) // _SHORT)
     ):
         return [found.modern, found.classical]
     return [found.classical]

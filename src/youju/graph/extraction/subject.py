@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from youju.graph.extraction.definitions import chinese_kind, english_kind
 from youju.graph.extraction.english import english_names
 from youju.graph.extraction.found import Name
+from youju.graph.extraction.lexicon import PROPER_TAGS, characters, in_dictionary, is_han, listed
 from youju.graph.extraction.modern import modern_names
 from youju.graph.extraction.modern_people import surname_length
 from youju.graph.extraction.modern_places import suffix_of
-from youju.graph.extraction.tagged import PROPER_TAGS, Tagged, characters, in_dictionary, is_han, listed
+from youju.graph.extraction.tagged import Tagged
 from youju.graph.extraction.word_sets import word_set, word_types
 from youju.text.fold import fold
 
@@ -145,7 +146,7 @@ def _type_by_shape(key: str, *, defined: bool, recurs: bool) -> str:
     names = modern_names(key, key, 0, len(key))
     if names and names[0].end - names[0].start == len(key):
         return names[0].type
-    if re.fullmatch(r"\w{2,}(?:[·‧•・]\w{2,})+", key) and not characters("sure_sounds").isdisjoint(key):
+    if re.fullmatch(r"\w{2,}(?:[·‧•・]\w{2,})+", key) and not characters("sure_modern_sounds").isdisjoint(key):
         return "person"
     suffix = suffix_of(key)
     common = in_dictionary(key)

@@ -1,12 +1,10 @@
 """A piece of folded Chinese text, cut into words with their parts of speech."""
 
 from bisect import bisect_right
-from functools import cache, lru_cache
+from functools import cache
 from itertools import accumulate
 
-from youju.graph.extraction.word_sets import word_set
-
-PROPER_TAGS = frozenset(("nr", "nrt", "nrfg", "ns", "nt", "nz"))
+from youju.graph.extraction.lexicon import PROPER_TAGS, in_dictionary, listed
 
 
 class Tagged:
@@ -41,32 +39,3 @@ class Tagged:
 @cache
 def _choices(key: str) -> tuple[str, ...]:
     return tuple(listed(key))
-
-
-@cache
-def listed(key: str) -> frozenset[str]:
-    return word_set("modern_words", key)
-
-
-@cache
-def characters(key: str) -> frozenset[str]:
-    return frozenset("".join(listed(key)))
-
-
-@lru_cache(maxsize=50_000)
-def in_dictionary(word: str) -> bool:
-    import rjieba
-
-    return bool(rjieba.has_word(word))
-
-
-@lru_cache(maxsize=50_000)
-def is_ordinary(word: str) -> bool:
-    """Whether the dictionary has the word as anything but a name."""
-    import rjieba
-
-    return word in listed("false_names") or (in_dictionary(word) and rjieba.tag(word, False)[0][1] not in PROPER_TAGS)
-
-
-def is_han(word: str) -> bool:
-    return word >= "\u3400" and word.isalpha()

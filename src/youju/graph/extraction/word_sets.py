@@ -7,20 +7,20 @@ from typing import Any
 
 
 @cache
-def _lists(file: str) -> dict[str, Any]:
+def word_lists(file: str) -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name(f"{file}.toml").read_text(encoding="utf-8"))
 
 
 @cache
 def word_set(file: str, key: str) -> frozenset[str]:
     """A list of words with spaces between them. An underscore joins the words of a phrase."""
-    return frozenset(word.replace("_", " ") for word in _lists(file)[key].split())
+    return frozenset(word.replace("_", " ") for word in word_lists(file)[key].split())
 
 
 @cache
 def word_types(file: str, table: str) -> dict[str, str]:
     """A table of such lists, one for each type of entity, as the type of each word."""
-    return {word.replace("_", " "): kind for kind, words in _lists(file)[table].items() for word in words.split()}
+    return {word.replace("_", " "): kind for kind, words in word_lists(file)[table].items() for word in words.split()}
 
 
 def any_of(words: frozenset[str]) -> str:
