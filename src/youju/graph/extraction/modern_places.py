@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from youju.graph.extraction.lexicon import (
+from youju.graph.extraction.lexicon import character_class, (
     PROPER_TAGS,
     characters,
     in_dictionary,
