@@ -154,7 +154,9 @@ def _plain_people(text: str, names: list[Name]) -> set[str]:
             words = fold(name).split()
             thing = _THING_BEFORE.search(text, max(start - _LOOK_BEHIND, 0), start) or _THING_AFTER.match(text, end)
             listed = any(word in english_list("brands") or word in english_list("places") for word in words)
-            english = any(is_ordinary(word) or _INFLECTED.search(word) for word in words)
+            english = any(
+                is_ordinary(word) or word.endswith(("tion", "ment", "ness", "ity", "ism", "ics")) for word in words
+            )
             (things if thing or listed or english else people).add(name)
     return people - things
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from youju.graph.extraction.lexicon import character_class, (
+from youju.graph.extraction.lexicon import (
     PROPER_TAGS,
+    character_class,
     characters,
     in_dictionary,
     is_han,

@@ -5,10 +5,8 @@ from functools import lru_cache
 from youju.graph.extraction.classical import is_foreign
 from youju.graph.extraction.found import Alias, Name
 from youju.graph.extraction.lexicon import (
-    PROPER_TAGS,
     SURNAMES,
     characters,
-    dictionary_tag,
     is_common,
     known_names,
     listed,
@@ -78,7 +76,7 @@ def with_full_names(folded: str, mentions: list[Name]) -> tuple[list[Name], list
         if usual == form:
             continue
         # 《道德》 is the 道德经, but 道德 elsewhere is not.
-        identifying = kind != "work" or dictionary_tag(form) in ("", *PROPER_TAGS)
+        identifying = kind != "work" or not is_common(form) or form in listed("also_doctrine")
         if usual in written:
             full[form] = written[usual][1]
             aliases.append(Alias(full[form], name, identifying))
