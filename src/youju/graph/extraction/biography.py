@@ -25,8 +25,8 @@ _MOST_CHARACTERS_PER_PERSON = 1000
 
 def tells_of_lives(folded: str, mentions: list[Name]) -> bool:
     known = known_names()
-    people = sum(kind == "person" and folded[start:end] not in known for start, end, kind, _ in mentions)
-    if people * _MOST_CHARACTERS_PER_PERSON < len(folded):
+    people = [end for start, end, kind, _ in mentions if kind == "person" and folded[start:end] not in known]
+    if len(people) * _MOST_CHARACTERS_PER_PERSON < len(folded):
         return False
     return sum(sign in folded for sign in _SIGNS_OF_A_LIFE) >= _SIGNS_NEEDED
 

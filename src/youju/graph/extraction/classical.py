@@ -199,7 +199,7 @@ def listed_names(text: str, folded: str) -> Iterator[Name]:
             yield Name(start, end, kind, text[start:end])
             continue
         # Most titles stand alone, and are passed over here for speed.
-        may_follow = word in after and (word not in anyone or folded[start - 1] in sounds)
+        may_follow = word in after and (word not in anyone or sounds.issuperset(folded[start - 2 : start]))
         if may_follow and (before := _before_title(text, folded, start, word)):
             yield before
         elif word in before_monks and folded[end : end + 1] in heads and (monk := _monk_at(text, folded, end)):

@@ -67,6 +67,7 @@ def is_common(word: str) -> bool:
     return bool(tag) and tag not in PROPER_TAGS
 
 
+@lru_cache(maxsize=100_000)
 def is_ordinary(word: str) -> bool:
     """Whether modern Chinese has the word as anything but a name."""
     return word in listed("false_names") or (in_dictionary(word) and dictionary_tag(word) not in PROPER_TAGS)

@@ -55,11 +55,10 @@ def _pattern(kind: str) -> re.Pattern[str]:
 
 def surname_length(word: str) -> int:
     """How many of the word's first characters are a surname."""
-    for size in (4, 3, 2):
-        if len(word) >= size and (
-            word[:size] in listed("double_surnames") or word[:size] in listed("japanese_surnames")
-        ):
-            return size
+    long = listed("double_surnames", "japanese_surnames")
+    for surname in (word[:4], word[:3], word[:2]):
+        if surname in long:
+            return len(surname)
     return int(word[0] in characters(*MODERN_SURNAMES))
 
 

@@ -41,7 +41,10 @@ _COMMON_WITH_COUNTRY = frozenset(
 
 def suffix_of(word: str) -> str:
     suffixes = word_types("modern_words", "suffixes")
-    return next((word[-size:] for size in range(min(len(word), 5), 0, -1) if word[-size:] in suffixes), "")
+    for suffix in (word[-5:], word[-4:], word[-3:], word[-2:], word[-1:]):
+        if suffix in suffixes:
+            return suffix
+    return ""
 
 
 def known_type(word: str, tag: str) -> str:

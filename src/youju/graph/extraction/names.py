@@ -165,7 +165,7 @@ def _forms(folded: str, mentions: list[Name], subject: Name | None, aliases: lis
 
 
 def _spread(folded: str, forms: dict[str, tuple[str, str]], taken: bytearray) -> Iterator[Name]:
-    free = [(start - end, start, end) for start, end in _occurrences(folded, list(forms)) if not taken[start]]
+    free = [(start - end, start, end) for _, start, end in _occurrences(folded, list(forms)) if not taken[start]]
     for _, start, end in sorted(free):
         if not (_splits_word(folded, start) or _splits_word(folded, end)):
             yield Name(start, end, *forms[folded[start:end]])
@@ -176,16 +176,17 @@ def _splits_word(folded: str, at: int) -> bool:
     return len(pair) == 2 and pair.isalnum() and not (is_han(pair[0]) or is_han(pair[1]))
 
 
-def _occurrences(folded: str, forms: list[str]) -> Iterator[tuple[int, int]]:
+def _occurrences(folded: str, forms: list[str]) -> list[tuple[int, int, int]]:
+    """The number of the form, and its offsets."""
     if len(forms) > _FEW_NAMES:
         from ahocorasick_rs import AhoCorasick, Implementation
 
         automaton = AhoCorasick(forms, implementation=Implementation.NoncontiguousNFA)
-        for _, start, end in automaton.find_matches_as_indexes(folded, overlapping=True):
-            yield start, end
-        return
-    for form in forms:
+        return automaton.find_matches_as_indexes(folded, overlapping=True)
+    found = []
+    for number, form in enumerate(forms):
         start = folded.find(form)
         while start >= 0:
-            yield start, start + len(form)
+            found.append((number, start, start + len(form)))
             start = folded.find(form, start + 1)
+    return found

@@ -4,7 +4,15 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from youju.graph.extraction.lexicon import PROPER_TAGS, character_class, characters, in_dictionary, is_han, listed
+from youju.graph.extraction.lexicon import (
+    PROPER_TAGS,
+    character_class,
+    characters,
+    in_dictionary,
+    is_han,
+    is_ordinary,
+    listed,
+)
 from youju.graph.extraction.modern_people import VERB_TAGS, Span, acts, may_be_given
 from youju.graph.extraction.tagged import Tagged
 
@@ -24,6 +32,9 @@ def foreign(tagged: Tagged) -> Iterator[Span]:
     """Names spelt by sound. With a dot inside, or a regnal number after, one is a person's."""
     text = tagged.text
     for run in _sounds().finditer(_as_sounds(tagged)):
+        # Most runs are one everyday word: 大多, 根本.
+        if len(run[0]) == 2 and is_ordinary(run[0]) and not _REGNAL.match(text, run.end()):
+            continue
         start, end = _trimmed(tagged, *run.span())
         name = text[start:end]
         if len(name) < 2 or name in listed("false_names") or name in listed("countries") or name in listed("places"):
