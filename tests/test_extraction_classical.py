@@ -94,6 +94,7 @@ def test_terms(text, terms):
         "竺法兰又译十住经。",
         "罗睺罗亦作謦欬之声。",
         "太白山又名天童山。",
+        "长安一名黄尚文。",
         "《道德》五千言。",
         "大智度论。又名迦那迦牟尼。",
     ],
@@ -104,6 +105,11 @@ def test_a_verb_or_a_widely_shared_name_gives_no_identifying_alias(text):
 
 def test_a_listed_place_is_not_read_across_two_modern_words():
     assert names_in("这样的学问开始兴起。").mentions == []
+
+
+def test_the_subject_takes_the_place_of_its_parts():
+    mentions = names_in("沙田文物径是香港的一条道路。", "沙田文物径").mentions
+    assert [name.name for name in mentions] == ["沙田文物径", "香港"]
 
 
 def test_word_lists_are_folded():

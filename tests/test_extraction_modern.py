@@ -55,6 +55,8 @@ def subject_of(title: str, text: str) -> tuple[Name | None, str]:
         ("哥伦布到了美洲。", "哥伦布:person|美洲:place"),
         ("作家珍·奥斯汀住在杨浦区。", "珍·奥斯汀:person|杨浦区:place"),
         ("钢琴大师来了。", ""),
+        ("刘洋住在上海，周六在公司上班。", "刘洋:person|上海:place"),
+        ("张三是李四的父亲。", "张三:person|李四:person"),
         ("Ngozi Adeyemi met Oskar Lindqvist.", "Ngozi Adeyemi:person|Oskar Lindqvist:person"),
         ("We use Apache Kafka in Kota Bharu.", "Apache Kafka:name|Kota Bharu:name"),
         ("", ""),

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from youju.graph.extraction.found import Alias, Name
 from youju.graph.extraction.lexicon import IDEOGRAPH, characters, in_dictionary, is_han, is_ordinary, listed
 from youju.graph.extraction.modern_people import surname_length
+from youju.graph.extraction.modern_places import suffix_of
 from youju.graph.extraction.word_sets import word_set
 from youju.text.fold import fold
 
@@ -92,6 +93,8 @@ def _stated(text: str, folded: str, owners: dict[int, Name], subject: Name | Non
             alias = _HONORIFIC.sub("", folded[start:end]) if owner.type == "person" else folded[start:end]
             if owner.type == "work" and alias[-1:] in tuple("山峰寺岩岭湖"):
                 continue  # A gazetteer is being cited.
+            if cue[0] == "旧译" and is_han(folded[after : after + 1]):
+                continue  # An old translation of some other work.
             if _may_be_alias(alias, cue, quoted=after > end) and (after > end or _fits(alias, cue, owner)):
                 yield Alias(owner.name, text[start : start + len(alias)], _identifies(alias, cue, owner))
 
@@ -164,6 +167,8 @@ def _fits(alias: str, cue: re.Match[str], owner: Name) -> bool:
     alike = not is_han(name[0]) or not is_han(alias[0]) or not set(name).isdisjoint(alias)
     if alias[0] in "之乃即或其此" or (owner.type == "person" and alias[-1] in "人师"):
         return False
+    if cue[1] == "一名" and owner.type == "place" and surname_length(alias) and not suffix_of(alias):
+        return False  # One person from there.
     # 亦作一偈 is "also made a verse", and 又译十住经 "also translated a sutra". A variant spelling is like the name.
     if cue[1] and cue[1][-1] in "作译" and not alike:
         return characters("modern_sounds").issuperset(alias[:2])
@@ -198,7 +203,7 @@ def _beside(text: str, folded: str, owners: dict[int, Name]) -> Iterator[Alias]:
                 paired = " and " in alias and before in ("和", "与", "及", "-")
                 glued = is_han(before) and before not in characters("particles") and owner.type != "person"
                 # 蔡斯 in 坎诺克蔡斯 (Cannock Chase) is only the end of what the bracket spells.
-                glued = glued or (" " in alias and before in characters("modern_sounds") | set("·‧•"))
+                glued = glued or before in characters("modern_sounds") or (" " in alias and before in tuple("·‧•"))
                 if alias[0].isupper() and not alias.endswith(".") and not paired and " in " not in alias:
                     # A Chinese person's one-word English name is shared with many.
                     nickname = (

@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import compress, count
 
+from youju.graph.extraction.firms import firms, workplaces
 from youju.graph.extraction.found import Name
 from youju.graph.extraction.lexicon import PROPER_TAGS, in_dictionary, listed
 from youju.graph.extraction.modern_people import Span, addressed, everyday, surname_length, surnamed
-from youju.graph.extraction.modern_places import extended, firms, known_type, placed, suffix_of, suffixed, workplaces
+from youju.graph.extraction.modern_places import extended, known_type, placed, suffix_of, suffixed
 from youju.graph.extraction.tagged import Tagged
 from youju.graph.extraction.transliterations import foreign
 

@@ -24,7 +24,7 @@ _REIGN_YEAR = re.compile("[元一二三四五六七八九十]{1,3}年|年间|[�
 # What only a person does, with the place or the other party in between.
 _LIVES = re.compile(
     r"在\w{2,14}?(?:工作|上班|任职|任教|教书|读书|实习)|(?:[和与跟]\w{2,3})?是(?:同事|同学|夫妻|朋友|兄弟|姐妹|邻居)"
-    r"|[和与跟向]\w{2,3}(?:结婚|离婚|汇报)|是\w{2,12}的(?:同事|同学|朋友|丈夫|妻子|经理|工程师|创始人|老师|学生)"
+    r"|[和与跟向]\w{2,3}(?:结婚|离婚|汇报)|是\w{2,12}的(?:同事|同学|朋友|丈夫|妻子|父亲|母亲|经理|工程师|创始人|老师|学生)"
 )
 _RULER = (
     "[秦汉魏晋隋唐宋辽金元明清梁陈齐周吴楚]"
@@ -37,6 +37,8 @@ _NOT_GIVEN = frozenset("氏家姓族朝代们式派本版语兄县市省村镇�
 _THINGS = frozenset(
     "诗词曲画经菜酒茶剧岭道街路湾岛河湖镇城宫殿塔桥站王色性期率体器物花鱼蛇座土病人宗教藏般地郡区奖庙庄科会堡"
 )
+# The segmenter glues these to a name that it does not know: 刘洋住在.
+_GLUED = frozenset("时于曾为则乃亦均以向从和是在与及也都就去率住打说找带送问吃买看写出赠派")
 VERB_TAGS = frozenset(("v", "p", "c", "d", "r", "f", "uj", "ul", "u", "q"))
 
 
@@ -130,7 +132,8 @@ def _has_usual_given_name(name: str, size: int) -> bool:
 def everyday(tagged: Tagged) -> Iterator[Span]:
     """A name that is also a word, where it opens a phrase that says what it does: 方明在医院工作."""
     for match in _pattern("everyday").finditer(tagged.text):
-        if _LIVES.match(tagged.text, match.end()) and match[0] not in listed("generic"):
+        is_word = match[0] in listed("generic", "false_names") or match[0][1] in "三四五六"
+        if _LIVES.match(tagged.text, match.end()) and not is_word:
             yield *match.span(), "person"
 
 
@@ -161,7 +164,7 @@ def _given_name_end(tagged: Tagged, number: int, size: int) -> int:
     guessed = end - start == size + 2 and not in_dictionary(tagged.text[start:end])
     if end - start == size + 2 and tagged.text.startswith(("之乱", "之子", "之女", "之妻", "之父"), end - 1):
         return end - 1
-    glued = tagged.text[end - 1] in "时于曾为则乃亦均以向从和去率" and tagged.text[end : end + 1].isalnum()
+    glued = tagged.text[end - 1] in _GLUED and tagged.text[end : end + 1].isalnum()
     return end - 1 if guessed and glued else end
 
 

@@ -1,12 +1,9 @@
 """Places, organisations and events in modern Chinese: a telling ending, and the words before it that make it a name."""
 
 import re
-from collections.abc import Iterator
-from functools import cache
 
 from youju.graph.extraction.lexicon import (
     PROPER_TAGS,
-    character_class,
     characters,
     in_dictionary,
     is_han,
@@ -15,7 +12,7 @@ from youju.graph.extraction.lexicon import (
 )
 from youju.graph.extraction.modern_people import Span
 from youju.graph.extraction.tagged import Tagged
-from youju.graph.extraction.word_sets import any_of, word_types
+from youju.graph.extraction.word_sets import word_types
 
 _LONGEST_NAME = 20
 _LONGEST_PLACE_STEM = 8
@@ -23,13 +20,6 @@ _INNER_TAGS = PROPER_TAGS | {"n", "vn", "j", "b", "ng", "l", "eng", "s"}
 _LANDFORMS = frozenset("洲洋海原川谷口关门头角滩坡屯堡池潭峡东西南北")
 # The segmenter glues these to a name that it does not know.
 _LEADING_GRAMMAR = re.compile(".*(?:[于为]|考[进入]|加盟|[东西南北][起至])|[改废设置迁诏依初仍]")
-_WORKPLACE = re.compile(
-    r"在(\w{2,8}?)(?:工作|上班|任职|任教|实习)|(?:任职于|供职于|就职于|毕业于|就读于|加入了?)(\w{2,8})(?=[,。;]|$)"
-)
-_EMPLOYER_BEFORE = re.compile(r"(?:(?:任职|供职|就职)于|(?:加入|入职|创办|创立|收购|离开|投资)了?|跳槽到)\Z")
-_EMPLOYER_AFTER = re.compile(
-    "工作|上班|任职|实习|担任|的?(?:创始人|创办人|董事长|总裁|总?经理|员工|工程师|总部|ceo|cto)"
-)
 _SOCIETY = re.compile(r"(\w{2,4})学会(?![了到])")
 _DISTRICTS = frozenset("省市县区镇")
 _MEASURES = frozenset("个家所座条间种些支场次名")
@@ -105,38 +95,7 @@ def placed(tagged: Tagged, number: int) -> Span | None:
     return (start, end, "place") if native or tagged.follows(start, "locatives") else None
 
 
-def workplaces(tagged: Tagged) -> Iterator[Span]:
-    """A firm or a school known by one word with no ending, which shows by what is done there: 在腾讯工作."""
-    for match in _WORKPLACE.finditer(tagged.text):
-        start, end = match.span(match.lastindex or 0)
-        word, tag = tagged.pairs[tagged.number_at(start)]
-        name = tagged.text[start:end]
-        if name in listed("organizations") or (word == name and tag != "ns" and _is_anchor(word, tag)):
-            yield start, end, "organization"
-
-
-@cache
-def _firm() -> re.Pattern[str]:
-    endings = any_of(frozenset("公司 集团 银行 医院 大学 学院 中学 小学 学校 书店 协会 基金会 工作室 实验室".split()))
-    hopeful, trades = character_class("hopeful"), any_of(listed("trades"))
-    return re.compile(f"([{hopeful}][{hopeful}])(?:(?:{trades}){{1,4}}({endings})?|({endings}))")
-
-
-def firms(tagged: Tagged) -> Iterator[Span]:
-    """Names made of common words: 星辰网络公司. With no ending, the words around must say that it is an employer."""
-    text = tagged.text
-    for match in _firm().finditer(text):
-        start, end = match.span()
-        if match[1] in listed("generic", "trades", "never_inner"):
-            continue
-        if tagged.starts[tagged.number_at(start)] != start or tagged.cuts_word(end) or _is_one_of_a_kind(text, start):
-            continue
-        employs = _EMPLOYER_BEFORE.search(text, max(start - 4, 0), start) or _EMPLOYER_AFTER.match(text, end)
-        if match[2] or match[3] or employs:
-            yield start, end, "organization"
-
-
-def _is_one_of_a_kind(text: str, start: int) -> bool:
+def is_one_of_a_kind(text: str, start: int) -> bool:
     """一家日本游戏公司 is no name."""
     return start > 1 and text[start - 1] in _MEASURES and text[start - 2] in "一两三几多各这该"
 
@@ -179,19 +138,19 @@ def suffixed(tagged: Tagged, number: int) -> Span | None:
     if (
         len(stem) < 1 + (len(suffix) == 1)
         or stem[0] in "卷市省县字"
-        or stem.endswith("发动")
+        or stem.endswith(("发动", "所上"))
         or stem in listed("generic")
         or tagged.text[start:end] in listed("false_names")
     ):
         return None
     if suffix[-1] == "军" and not (tagged.precedes(start, "countries") or stem.startswith("中华")):
         return None
-    if stem in listed("countries") and (suffix in _COMMON_WITH_COUNTRY or len(suffix) == 1):
+    if stem.rstrip("子分") in listed("countries") and (suffix in _COMMON_WITH_COUNTRY or len(suffix) == 1):
         return None
-    return None if _is_one_of_a_kind(tagged.text, start) else (start, end, kind)
+    return None if is_one_of_a_kind(tagged.text, start) else (start, end, kind)
 
 
-def _is_anchor(word: str, tag: str) -> bool:
+def is_anchor(word: str, tag: str) -> bool:
     """Whether the word can only be, or be part of, a proper name."""
     if len(word) < 2 or word in listed("false_names") or word in listed("generic"):
         return False
@@ -237,7 +196,7 @@ def _place_start(tagged: Tagged, number: int, suffix: str) -> int:
             break
         if stem and not sounds and (known_type(word, tag) or word[-1] in listed("divisions")):
             break
-        if _is_anchor(word, tag) and tag != "eng":
+        if is_anchor(word, tag) and tag != "eng":
             proper = True
         elif not (
             _is_stray(word, tag)
@@ -270,7 +229,7 @@ def _start(tagged: Tagged, number: int, suffix: str) -> int:
     reached, end = tagged.starts[number], tagged.starts[number + 1]
     if len(suffix) == 1 and len(word) == 2 and in_dictionary(word):
         return end
-    start = reached if word != suffix and _is_anchor(word, tag) and not in_dictionary(word) else end
+    start = reached if word != suffix and is_anchor(word, tag) and not in_dictionary(word) else end
     strays = 0
     for before in range(number - 1, max(number - 8, -1), -1):
         word, tag = tagged.pairs[before]
@@ -286,7 +245,7 @@ def _start(tagged: Tagged, number: int, suffix: str) -> int:
         if known and start == reached and (word in listed("countries") or suffix_of(word)):
             break
         strays = strays + 1 if _is_stray(word, tag) else 0
-        if _is_anchor(word, tag) or strays > 1:
+        if is_anchor(word, tag) or strays > 1:
             start = tagged.starts[before]
         elif not (strays or word in listed("inner_words") or (tag in _INNER_TAGS and len(word) > 1)) or (
             word[-1] in "司学院局会" and suffix_of(word) == word

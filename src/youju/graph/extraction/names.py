@@ -39,6 +39,24 @@ class _Mentions:
                 taken[start:end] = b"\1" * (end - start)
                 self.names.append(name)
 
+    def absorb(self, folded: str, whole: Name) -> None:
+        """Puts this name in place of its parts, wherever it is written out: 观塘明渠 for 观塘."""
+        key = fold(whole.name)
+        if len(key) < 3 or not is_han(key):
+            return
+        kept, widened = [], []
+        for name in self.names:
+            start = folded.find(key, max(name.end - len(key), 0), name.start + len(key))
+            if start < 0 or name.end - name.start == len(key):
+                kept.append(name)
+            else:
+                self.taken[name.start : name.end] = bytes(name.end - name.start)
+                widened += [whole._replace(start=start, end=start + len(key)), name]
+        self.names = kept
+        # A part comes back only where a neighbour reaches into the whole.
+        self.add(sorted(widened, key=lambda name: name.start - name.end))
+        self.names.sort()
+
 
 def find_names(text: str, folded: str, title: str, aliases: Sequence[str]) -> Names:
     """The names in a source. `title` may be a first line, a file name or ""; `aliases` are those of its subject."""
@@ -57,6 +75,8 @@ def find_names(text: str, folded: str, title: str, aliases: Sequence[str]) -> Na
     found.names[:], short_forms = with_full_names(folded, found.names)
 
     subject, qualifier = find_subject(text, folded, title, found.names)
+    if subject and stretches.modern and (subject.type != "concept" or subject.start == 0):
+        found.absorb(folded, subject)
     stated = [Alias(subject.name, alias, True) for alias in aliases] if subject else []
     other_names = [
         alias
@@ -146,10 +166,13 @@ def _forms(folded: str, mentions: list[Name], subject: Name | None, aliases: lis
     """The type and name that each written form stands for in this source."""
     forms: dict[str, tuple[str, str]] = {}
     shortened: dict[str, tuple[str, str]] = {}
-    known = known_names()
+    known, everyday = known_names(), listed("common", "generic")
     for start, end, kind, name in mentions:
         form = folded[start:end]
         if form in known or form in forms or (kind == "work" and len(form) < 3):
+            continue
+        # 弘法 is a person only before his title.
+        if kind == "person" and form in everyday:
             continue
         forms[form] = kind, name
         if short := short_form(form, kind):
