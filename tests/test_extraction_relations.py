@@ -50,6 +50,13 @@ def found(marked: str, **options: str) -> set[str]:
         ("{p:Alice Chen} works for {o:Acme Corp}.", "Alice Chen works_for Acme Corp"),
         ("{o:Acme} was founded in 1999 by [{p:Ann Lee}](ann.md).", "Ann Lee founded Acme"),
         ("{p:Ann Lee}, a long serving engineer, works\nfor {o:Acme}.", "Ann Lee works_for Acme"),
+        ("{p:陈静}葬于白鹿原。", "陈静 buried_in 白鹿原"),
+        ("{p:陈静}出演了悬疑电影《{w:夜航}》。", "陈静 acted_in 夜航"),
+        ("著名话剧演员{p:陈静}在{l:苏州}病逝。", "陈静 died_in 苏州"),
+        ("{p:苏洵}之子{p:苏轼}认为此事可行。", "苏洵 parent_of 苏轼"),
+        ("{p:Ann Lee} is the {n:CEO of Acme}.", "Ann Lee leads Acme"),
+        ("{p:Ann Lee} starred in {p:Billy Moon}.", "Ann Lee acted_in Billy Moon"),
+        ("Born in {l:Ulm}, {p:Ann Lee} paints.", "Ann Lee born_in Ulm"),
         ("Ann was born in Ulm.", "Ann born_in Ulm"),
     ],
 )
@@ -65,6 +72,8 @@ def test_plain_statement_is_found_with_its_direction(marked, expected):
         "{p:玄奘}将翻译《{w:心经}》。",
         "据说，在那一年，{p:玄奘}翻译了《{w:心经}》。",
         "有人认为，{p:玄奘}翻译了《{w:心经}》。",
+        "据《{w:县志}》记载，{p:陈静}生于{l:苏州}。",
+        "{p:王明}请{p:陈静}前往{l:苏州}。",
         "或云。{p:道明}。{l:吳郡}人。",
         "{p:玄奘}翻译了《{w:心经}》，这是误传。",
         "他答道：“是的。{p:玄奘}翻译了《{w:心经}》。”",
@@ -84,6 +93,18 @@ def test_what_is_not_plainly_stated_is_no_relation(marked):
 
 def test_lists_give_a_relation_for_each_name():
     assert len(found("{p:王明}、{p:李华}和{p:赵强}编写了《{w:甲}》《{w:乙}》。")) == 6
+
+
+def test_list_ends_where_another_verb_begins():
+    assert found("{w:Dawn} is a film directed by {p:Ann} and starring {p:Bo}, {p:Cy} and {p:Di}.") >= {
+        "Ann directed Dawn",
+        "Cy acted_in Dawn",
+    }
+    assert "Cy directed Dawn" not in found("{w:Dawn} was directed by {p:Ann} and starring {p:Bo}, {p:Cy} and {p:Di}.")
+
+
+def test_each_part_of_an_address_lies_in_the_one_before():
+    assert found("{l:河北省}{l:保定市}{l:易县}") == {"保定市 located_in 河北省", "易县 located_in 保定市"}
 
 
 def test_pronoun_and_omitted_subject_mean_the_one_spoken_of():
@@ -135,7 +156,7 @@ def test_bad_file_is_refused(toml):
         load_patterns(toml)
 
 
-@pytest.mark.parametrize("unit", ["{p:王明}、", "{p:王明}是{l:杭州}人", "{p:Ann} founded and "])
+@pytest.mark.parametrize("unit", ["{p:王明}、", "{p:王明}是{l:杭州}人", "{p:Ann} founded and ", "由{p:王明}、甲乙、撰"])
 def test_text_without_pauses_does_not_stall(unit):
     started = time.process_time()
     found(unit * 2000 + "的弟子")
