@@ -75,6 +75,8 @@ def find_names(text: str, folded: str, title: str, aliases: Sequence[str]) -> Na
     found.names[:], short_forms = with_full_names(folded, found.names)
 
     subject, qualifier = find_subject(text, folded, title, found.names)
+    if subject and _is_title(subject.name):
+        subject = None
     if subject and stretches.modern and (subject.type != "concept" or subject.start == 0):
         found.absorb(folded, subject)
     stated = [Alias(subject.name, alias, True) for alias in aliases] if subject else []
