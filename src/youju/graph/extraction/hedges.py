@@ -1,6 +1,6 @@
 """Tell whether words are denied, doubted, asked, planned or only reported, and so state no relation."""
 
-from youju.graph.extraction.actors import STOP
+from youju.graph.extraction.heads import STOP
 from youju.graph.extraction.notation import Notation
 
 _REACH = 400
@@ -8,8 +8,11 @@ _REACH = 400
 _GOVERNED = 12
 
 
-def is_hedged(text: str, start: int, end: int, notation: Notation) -> bool:
-    """The text is a skeleton's, where names such as 不空 and May cannot be taken for markers."""
+def is_hedged(text: str, start: int, end: int, notation: Notation, *, presupposed: bool) -> bool:
+    """The text is a skeleton's, where names such as 不空 and May cannot be taken for markers.
+
+    What is presupposed, as in 苏洵之子苏轼认为, is not in doubt for a marker that follows it.
+    """
     regex = notation.regex
     first = _sentence_start(text, start, notation)
     stop = regex(STOP).search(text, end, end + _REACH)
@@ -20,7 +23,7 @@ def is_hedged(text: str, start: int, end: int, notation: Notation) -> bool:
     return bool(
         text[last - 1] == "?"
         or _is_speech(text, start)
-        or regex("{governing}").search(regex("{harmless}").sub("", text[first:clause_end]))
+        or regex("{governing}").search(regex("{harmless}").sub("", text[first : end if presupposed else clause_end]))
         or regex("{negation}").search(regex("{harmless}").sub("", text[clause_start:clause_end]))
         or regex("{retraction}").search(text, end, last)
     )

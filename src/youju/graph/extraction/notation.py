@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from youju.errors import InvalidInput
-from youju.graph.extraction.pieces import Piece, any_mark, choice, cues_of, glanced, literal, sequence, union
+from youju.graph.extraction.pieces import Piece, any_mark, choice, cues_of, glanced, literal, needs_of, sequence, union
 from youju.graph.extraction.skeleton import MARK, MARKS, PAUSES
 from youju.text.fold import fold
 
@@ -15,13 +15,15 @@ ASIDE = r"(?: ?\([^()\n]{0,90}\))"
 SEPARATOR = r"(?: ?(?:、|以及|[和与及跟暨&/]|,? and |,(?= )) ?)"
 # A letter of a script without spaces. The ranges of Han would take a millisecond to compile, at every use.
 LETTER = r"[^\W\da-z_]"
+# A comma joins a list only between bare names, and not before one that heads a new clause.
+LIST_COMMA = f"(?<=[{MARKS}]),(?=[{MARKS}](?:[,。、和及与等]|接壤|相邻))"
 VALUES = ("date", "class")
 _MOST_REPEATS = 5
 _LONGEST_PATTERN = 400
 _MOST_GAPS = 3
 
 _TOKEN = re.compile(r"\[|\]\*?|[^\s\[\]]+")
-_END = re.compile(r"[{<]([SO]):([a-z|]+)(?:/(\w+))?([+!]*)[}>]")
+_END = re.compile(r"[{<]([SO]):([a-z|]+)(?:/(-?\w+))?([+!]*)[}>]")
 _PART = re.compile(r"\{\w+\}|[…^$¶]|[^{}<>…^$¶]+")
 _DIGITS = "0123456789〇○零一二三四五六七八九十百千廿卅两"
 _NUMBER = f"[0-9{_DIGITS[10:]}]"
@@ -37,13 +39,22 @@ _DATE_LAST = frozenset("年月日号)0123456789 子丑寅卯辰巳午未申酉�
 # A gap never crosses a pause or a name that could be the true end.
 _HOLDERS = "".join(mark for kind, mark in MARK.items() if kind not in ("place", "title", "concept"))
 _GAP = f"(?:[a-z0-9'-]++ ?|[^{PAUSES}(){_HOLDERS}a-z0-9'-]){{0,10}}?"
-_UNKNOWN_NAME = f"(?:(?:(?![的了是在于])(?:{LETTER}|[{MARKS}·])){{2,14}}?|[a-z][a-z'-]++(?: [a-z][a-z'-]++){{0,3}}?)"
+# Words that may describe the name after them. Listing them here would make every pattern slow to compile,
+# so Ends checks what was matched.
+_FUNCTION_WORDS = "of|in|on|at|by|to|for|from|with|and|or|as|that|who|which|is|was|after|when|stars|[a-z]{3,}ing"
+_DESCRIBING = (
+    f"(?:[{MARK['place']}名时]的|(?!(?:{_FUNCTION_WORDS}|[a-z]+ed) )[a-z0-9][a-z0-9-]*+(?:(?<=[dm][rs])\\.)? "
+    f"|(?<=[{MARKS}])[ -]"
+    f"|[^{PAUSES}()、的了是在于与和及为由被把对从并而 a-z0-9{MARK['person']}{MARK['work']}{MARK['event']}]){{0,14}}?"
+)
+_WORD = f"(?:[a-z][a-z0-9'-]++|[{MARKS}])"
+_UNKNOWN_NAME = f"(?:(?:(?![的了是在于])(?:{LETTER}|[{MARKS}·])){{1,14}}?|{_WORD}(?: {_WORD}){{0,3}}?)"
 
 
 class End(NamedTuple):
     role: str  # "S" or "O".
     types: tuple[str, ...]
-    ending: str  # The word list that the name must end with, if any.
+    ending: str  # The word list that the name must end with, if any; after a minus, must not.
     many: bool
     may_be_new: bool
 
@@ -57,6 +68,11 @@ class Pattern:
     cues: frozenset[str]  # Every match holds one of these strings.
     starts_with_cue: bool
     spans_clauses: bool
+    needs: tuple[frozenset[str], ...]  # Every match holds a character of each set.
+
+    @cached_property
+    def needs_name(self) -> bool:
+        return any(need.issubset(MARKS) for need in self.needs)
 
     @cached_property
     def regex(self) -> re.Pattern[str]:
@@ -64,9 +80,6 @@ class Pattern:
         if self.starts_with_cue:
             return re.compile(f"(?s:.)??(?P<all>{self.expression})")
         skipped = "(?s:.){0,40}?" if self.spans_clauses else f"[^{PAUSES}]{{0,100}}?"
-        if any(not end.may_be_new and end.types[0] not in VALUES for end in self.ends):
-            # Most clauses hold no name at all.
-            skipped = f"(?=[^{MARKS}{'' if self.spans_clauses else PAUSES}]{{0,100}}+[{MARKS}]){skipped}"
         return re.compile(f"{skipped}(?P<all>{self.expression})")
 
 
@@ -119,11 +132,12 @@ class Notation:
         spans = any(char in ",;:。¶(" for char in fold(_END.sub("", written)))
         if not cues:
             raise InvalidInput("it needs a word that is not optional", "须有一个不可省略的词")
-        return Pattern(predicate, glanced(sequence(pieces)).regex, tuple(ends), actor, cues, leading, spans)
+        expression = glanced(sequence(pieces)).regex
+        return Pattern(predicate, expression, tuple(ends), actor, cues, leading, spans, needs_of(pieces))
 
     def _run(self, tokens: Sequence[str]) -> list[Piece]:
         stack: list[list[Piece]] = [[]]
-        for token in tokens:
+        for index, token in enumerate(tokens):
             if token == "[":
                 stack.append([])
             elif token[0] == "]":
@@ -132,7 +146,7 @@ class Notation:
                 inner = sequence(stack.pop())
                 if token == "]":
                     regex = f"(?:{inner.regex})?"
-                elif stack[1:] or _GAP in inner.regex.replace(self._part("{adverb}").regex, ""):
+                elif stack[1:] or _GAP in self._without_lists(inner.regex):
                     raise InvalidInput(
                         "a repeat cannot hold a gap or stand inside [ ]", "重复部分不能含省略号，也不能在 [ ] 内"
                     )
@@ -144,7 +158,7 @@ class Notation:
                     raise InvalidInput(
                         "an end cannot be optional, and < > must come first", "两端不能省略，< > 须在最前"
                     )
-                stack[-1].append(self._slot(_end(match)))
+                stack[-1].append(self._slot(_end(match), tokens[:index]))
             elif token[0] == "!" and token[1:]:
                 unwanted = self._words(token[1:].split("|")).regex
                 stack[-1].append(Piece(f"(?![^{PAUSES}]{{0,40}}?{unwanted})", optional=True))
@@ -153,6 +167,10 @@ class Notation:
         if len(stack) > 1:
             raise InvalidInput("a [ is never closed", "[ 没有闭合")
         return stack[0]
+
+    def _without_lists(self, regex: str) -> str:
+        """The built-in lists with gaps are known to be safe to repeat."""
+        return regex.replace(self._part("{adverb}").regex, "").replace(self._part("{how}").regex, "")
 
     def _words(self, words: Sequence[str]) -> Piece:
         choices = []
@@ -179,26 +197,34 @@ class Notation:
         lasts = [self._part(f"{{{name}}}").last or () for name in ("adverb", "he", "it", "this", "honorific")]
         return frozenset(MARKS + PAUSES + "()」” ").union(*lasts)
 
-    def _slot(self, end: End) -> Piece:
-        ending = self._part(f"{{{end.ending}}}") if end.ending else Piece("")
+    def _slot(self, end: End, earlier: Sequence[str]) -> Piece:
+        ending = self._part(f"{{{end.ending.lstrip('-')}}}") if end.ending else Piece("")
         if end.types == ("date",):
             return Piece(f"(?P<{end.role}>{_DATE})", None, _DATE_LAST)
         if end.types == ("class",):
             return Piece(f"(?P<{end.role}>[^{PAUSES}()]{{1,70}}?{ending.regex})", None, ending.last)
         marks = any_mark({*end.types, "name"})
-        before = self._part("{place_descriptor}" if end.types == ("place",) else "{descriptor}")
+        if end.types == ("place",):
+            # Of an address, take the last part; but after another place, the nearest.
+            nearest = "?" if any(":place" in token for token in earlier) else ""
+            words = self._part("{place_descriptor}")
+            before = Piece(f"(?:(?>{words.regex}) ?){{0,4}}{nearest}", words.first)
+        else:
+            before = Piece(f"{_DESCRIBING}[{MARK['place']}{MARK['organization']}]{{0,3}}")
         after = self._part("{honorific}" if "person" in end.types else "{unit}")
-        name = f'(?:(?>{before.regex}) ?){{0,4}}[「“"]?{marks.regex}[」”"]?(?: ?{after.regex})?'
-        first = union([marks.first, before.first, frozenset('「“" ')])
-        last = union([marks.last, after.last, frozenset('」”") ')])
+        if not earlier and not end.many:
+            before = Piece("", frozenset())
+        name = f"{before.regex}[「“]?{marks.regex}[」”]?(?: ?{after.regex})?"
+        first = union([marks.first, before.first if earlier else frozenset(), frozenset("「“ ")])
+        last = union([marks.last, after.last, frozenset("」”) ")])
         if end.may_be_new:
             name, first, last = f"(?:{name}|{_UNKNOWN_NAME})", None, None
         regex = f"{name}{ASIDE}?"
         if end.many:
             # Each name but the last is settled by the separator after it, which keeps matching linear.
-            between = f"(?:{SEPARATOR}|(?={MARK['work']})(?<={MARK['work']}))"
-            regex = f"(?:(?>{regex}{between})|(?<=、){LETTER}{{2,7}}+、){{0,20}}{regex}"
-        return Piece(f"(?P<{end.role}>{regex})", first, last)
+            between = f"(?:{SEPARATOR}|(?={MARK['work']})(?<={MARK['work']})|{LIST_COMMA})"
+            regex = f"(?>{regex}{between}|(?<=、)(?:{LETTER}|[{MARKS}·]){{1,9}}+、){{0,20}}{regex}"
+        return Piece(f"(?P<{end.role}>{regex})", first, last, marks=None if end.may_be_new else marks.first)
 
 
 def _end(match: re.Match[str]) -> End:

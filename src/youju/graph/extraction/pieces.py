@@ -24,6 +24,7 @@ class Piece(NamedTuple):
     strings: frozenset[str] | None = None  # All that it matches, when it is plain words.
     optional: bool = False
     held: frozenset[str] | None = None  # Strings of which each match holds one.
+    marks: frozenset[str] | None = None  # For an end, the marks of which each match holds one.
 
 
 def any_mark(kinds: Iterable[str]) -> Piece:
@@ -52,6 +53,13 @@ def _edge(pieces: Iterable[Piece], side: str) -> frozenset[str] | None:
         if not piece.optional:
             return union(sets)
     return None
+
+
+def needs_of(pieces: Iterable[Piece]) -> tuple[frozenset[str], ...]:
+    """Sets of characters, such that a match holds one from each. The likeliest to be missing comes first."""
+    sets = [piece.marks or piece.first or piece.last for piece in pieces if not piece.optional]
+    telling = [one for one in sets if one and one.isdisjoint(PAUSES)]
+    return tuple(sorted(telling, key=_frequency))
 
 
 def sequence(pieces: Sequence[Piece], joint: str = " ?") -> Piece:
@@ -132,7 +140,8 @@ def cues_of(pieces: Sequence[Piece]) -> tuple[frozenset[str], bool]:
                 cues = (piece.held - short) | joined
                 # A match that begins at its cue is quicker to try.
                 options.append((_frequency(cues) / (2 if leading else 1), cues, leading))
-        elif piece.last and right:
-            pairs = frozenset(a + b for a in piece.last for b in right if a in MARK.values() and b in MARK.values())
-            options += [(1.0, pairs, False)] if pairs else []
+        elif piece.marks and (following := pieces[index + 1 :]):
+            # Two names side by side are a cue too, if there is no other.
+            marks = following[0].marks or (right or frozenset()) & frozenset(MARK.values())
+            options += [(1.0, frozenset(a + b for a in piece.marks for b in marks), False)] if marks else []
     return min(options, key=lambda option: option[0])[1:] if options else (frozenset(), False)

@@ -1,6 +1,5 @@
 """Find the relations that a source plainly states, with the patterns of patterns.toml and the user's own."""
 
-import re
 import tomllib
 from collections.abc import Iterator
 from functools import lru_cache
@@ -12,55 +11,14 @@ from youju.graph.extraction.actors import Actors
 from youju.graph.extraction.ends import Ends
 from youju.graph.extraction.found import Name, Names, Statement
 from youju.graph.extraction.hedges import is_hedged
+from youju.graph.extraction.matching import Patterns
 from youju.graph.extraction.notation import Notation, Pattern
-from youju.graph.extraction.skeleton import PAUSES, Skeleton
+from youju.graph.extraction.skeleton import Skeleton
 from youju.text.fold import fold
 from youju.text.sentences import sentences
 
-# How far, in characters, a match may reach from its cue, and a sentence from its match.
-_BEFORE_CUE = 90
-_AFTER_CUE = 300
+# How far, in characters, a sentence may reach from its match.
 _SENTENCE_REACH = 400
-_PAUSE = re.compile(f"[{PAUSES}]")
-_LAST_PAUSE = re.compile(f"(?s:.*)[{PAUSES}]")
-
-
-class Patterns:
-    """Compiled patterns, and an automaton that finds the few places where each is worth trying."""
-
-    def __init__(self, notation: Notation, patterns: list[Pattern]) -> None:
-        from ahocorasick_rs import AhoCorasick, Implementation
-
-        self.notation = notation
-        by_cue: dict[str, list[Pattern]] = {}
-        for pattern in patterns:
-            for cue in sorted(pattern.cues):
-                by_cue.setdefault(cue, []).append(pattern)
-        self._by_cue = list(by_cue.values())
-        self._cues = AhoCorasick(list(by_cue), implementation=Implementation.DFA)
-
-    def matches(self, text: str) -> Iterator[tuple[Pattern, re.Match[str]]]:
-        reached: dict[Pattern, int] = {}
-        for cue, start, end in self._cues.find_matches_as_indexes(text, overlapping=True):
-            for pattern in self._by_cue[cue]:
-                done = reached.get(pattern, 0)
-                if done >= end:
-                    continue
-                if pattern.starts_with_cue:
-                    first = start
-                elif pattern.spans_clauses:
-                    first = max(start - 38, done)
-                else:
-                    first = max(start - _BEFORE_CUE, done)
-                    if pause := _LAST_PAUSE.match(text, first, start + 1):
-                        first = pause.end()
-                if match := pattern.regex.match(text, first, end + _AFTER_CUE):
-                    reached[pattern] = match.end()
-                    yield pattern, match
-                elif not (pattern.starts_with_cue or pattern.spans_clauses):
-                    # The rest of the clause has been tried too.
-                    pause = _PAUSE.search(text, first, first + 100)
-                    reached[pattern] = pause.start() if pause else first + 100
 
 
 @lru_cache(maxsize=8)
@@ -119,12 +77,7 @@ def _compiled(notation: Notation, kind: str, written: str) -> Pattern:
 
 
 def find_statements(text: str, folded: str, names: Names, patterns: Patterns) -> list[Statement]:
-    # Patterns need to read 老师 and 住持, which are titles too.
-    offices = patterns.notation.regex("{office}")
-    mentions = [
-        name for name in names.mentions if name.type != "title" or not offices.fullmatch(folded, name.start, name.end)
-    ]
-    skeleton = Skeleton(text, folded, mentions)
+    skeleton = Skeleton(text, folded, list(_without_offices(text, folded, names.mentions, patterns.notation)))
     ends = Ends(skeleton, patterns.notation)
     actors = Actors(skeleton, patterns.notation, names.subject)
     found: dict[tuple[int, str, str, str], Statement] = {}
@@ -134,7 +87,9 @@ def find_statements(text: str, folded: str, names: Names, patterns: Patterns) ->
             continue
         if pattern.actor:
             filled[pattern.actor.role] = actors.before(pattern.actor, match.start("all"))
-        if not all(filled.values()) or is_hedged(skeleton.text, *match.span("all"), patterns.notation):
+        if not all(filled.values()) or is_hedged(
+            skeleton.text, *match.span("all"), patterns.notation, presupposed=not pattern.actor
+        ):
             continue
         start, end = _sentence(text, *skeleton.span(*match.span("all")))
         for subject in filled["S"]:
@@ -143,6 +98,17 @@ def find_statements(text: str, folded: str, names: Names, patterns: Patterns) ->
                 if key[2] != key[3]:
                     found.setdefault(key, Statement(subject, pattern.predicate, other, start, end))
     return [found[key] for key in sorted(found)]
+
+
+def _without_offices(text: str, folded: str, mentions: list[Name], notation: Notation) -> Iterator[Name]:
+    """Patterns need to read 老师, 住持 and the "CEO of" in "CEO of Apple" as words."""
+    for name in mentions:
+        if name.type in ("title", "name") and notation.regex("{office}").fullmatch(folded, name.start, name.end):
+            continue
+        if " of " in name.name and (office := notation.regex("{head} of (?:the )?").match(folded, *name[:2])):
+            yield Name(office.end(), name.end, "name", text[office.end() : name.end])
+        else:
+            yield name
 
 
 def _sentence(text: str, start: int, end: int) -> tuple[int, int]:

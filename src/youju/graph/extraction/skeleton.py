@@ -16,7 +16,7 @@ MARKS = "".join(MARK.values())
 PAUSES = ",;:。.!?\n|"
 
 _MARKUP = re.compile(
-    f"[《》*`\r\\[\\]{MARKS}]"
+    f'[《》〈〉"*`\r\\[\\]{MARKS}]'
     r"(?:(?<=\[)(?:\[[^\[\]|\n]{1,80}\||\^?\d{1,3}\])|(?<=\])\([^()\s]{1,300}\))?"
 )
 _LONE_BREAK = re.compile(r"\n(?<!\n\n)(?<!\n\r\n)[ \t]*+(?=\S)")
