@@ -67,7 +67,7 @@ def cases_in(group: str, docs: list[dict], questions: list[dict], background: li
         rows = Path(scratch, "docs.jsonl")
         rows.write_text("".join(json.dumps(doc) + "\n" for doc in docs), encoding="utf-8")
         with Library(Path(scratch, "library")) as library:
-            library.add(rows, *background)
+            library.add(rows, *background, graph=False)
         view = Store(library.path).view(Scope())
         for row in questions:
             terms = Terms(parse_query(row["question"], is_question=True), view)

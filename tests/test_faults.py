@@ -124,3 +124,13 @@ def test_newer_library_is_refused(library):
         connection.execute("PRAGMA user_version = 999")
     with pytest.raises(LibraryUnavailable, match="Upgrade youju"):
         Library()
+
+
+def test_graph_is_queried_and_reviewed_during_an_add(library, many, write):
+    library.add(write({"a.txt": "僧肇师从鸠摩罗什。鸠摩罗什翻译了《金刚经》。"}))
+    adding = start_adding(many)
+    while adding.poll() is None:
+        (path,) = library.graph.path("僧肇", "金刚经").paths
+        assert library.graph.rank("bridge").entities[0].entity.name == "鸠摩罗什"
+        library.review.confirm(path.steps[0].id)
+    assert (adding.communicate()[1], library.review.verify().ok) == ("", True)

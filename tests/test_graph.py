@@ -174,3 +174,10 @@ def test_listed_names_are_mentions_in_sources_added_before(library, write):
 def test_search_hops_to_a_passage_that_shares_no_word_with_the_question(library, write, question, rows):
     library.add(write({"a.jsonl": [{"id": title, "title": title, "text": text} for title, text in rows.items()]}))
     assert [hit.source for hit in library.search(question, limit=2)] == list(rows)[:2]
+
+
+def test_namesakes_in_one_source_stay_apart(library, write):
+    text = "John Smith (1901–1980) was born in London.\n\nJohn Smith (1580–1631) was born in Willoughby."
+    library.add(write({"a.txt": text}))
+    born = {(one.subject.detail, one.object.name) for one in library.graph.relations(relation="born_in")}
+    assert born == {("1901", "London"), ("1580", "Willoughby")}

@@ -37,7 +37,7 @@ def test_network_keeps_namesakes_direction_and_rows_as_evidence(library, write):
 @pytest.mark.parametrize(
     ("name", "content", "columns"),
     [
-        ("g.csv", "師承表\r\n\r\n起點;關係;終點\r\n慧远;弟子;道安\r\n".encode("gb18030"), {}),
+        ("g.csv", "師承表\r\n\r\n起點;關係;終點\r\n慧远;是…的弟子;道安\r\n".encode("gb18030"), {}),
         ("g.TSV", "Subject\tPredicate\tObject\n道安\tteacher of\t慧远\n".encode("utf-16"), {}),
         ("g.jsonl", [{"head": "慧远", "relation": "师从", "tail": "道安"}], {}),
         ("g.csv", "甲,乙,何事\n道安,慧远,taught\n", {"source": "甲", "target": "乙", "relation": "何事"}),
@@ -113,3 +113,38 @@ def test_exports_open_in_other_tools_and_csv_comes_back_with_its_tiers(library, 
         other.add(folder, graph=False)
         other.graph.import_(tmp_path / "tables")
         assert stated(other) == stated(library)
+
+
+def test_ids_belong_to_their_own_folder(library, write):
+    edges = "source_id,target_id,relation\n1,2,taught\n"
+    one = write({"nodes.csv": "id,name\n1,道安\n2,慧远\n", "edges.csv": edges}, "one")
+    library.graph.import_(one, write({"nodes.csv": "id,name\n1,玄奘\n2,窥基\n", "edges.csv": edges}, "two"))
+    assert stated(library) == {("道安", "taught", "慧远", "A"), ("玄奘", "taught", "窥基", "A")}
+
+
+def test_a_bare_noun_gets_a_direction_only_from_the_types(library, write):
+    nodes = "name,type,id\n心经,work,心经\n玄奘,person,玄奘\n"
+    library.graph.import_(write({"n.csv": nodes, "e.csv": "主体,关系,客体\n心经,译者,玄奘\n苏轼,父亲,苏洵\n"}))
+    assert stated(library) == {("玄奘", "translated", "心经", "A"), ("苏轼", "父亲", "苏洵", "A")}
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        (
+            "n.csv",
+            "姓名,朝代,生年\n慧远,东晋,约334\n慧远,隋,523\n孔丘,,前551\n",
+            {"慧远 (东晋 334–?)", "慧远 (隋 523–?)", "孔丘"},
+        ),
+        ("n.txt", "姓名\n# 东晋\n- 法显\n1. 道安（东晋）\n2. 道安（北周）\n", {"法显", "道安 (东晋)", "道安 (北周)"}),
+        ("n.csv", "法显\n道安\n", {"法显", "道安"}),
+        (
+            "g.json",
+            '{"nodes": [{"id": 1, "name": "法显"}],\n"links": [{"source": 1, "target": "道安"}]}',
+            {"法显", "道安"},
+        ),
+    ],
+)
+def test_lists_of_names(library, write, name, content, expected):
+    library.graph.import_(write({name: content}) / name)
+    assert set(map(str, library.graph.entities())) == expected

@@ -164,3 +164,27 @@ def test_any_history_of_edits_ends_like_a_fresh_build(library, write, tmp_path, 
         assert state(library) == state(fresh)
     assert [one.tier for one in library.graph.relations(entity="玄奘")] == ["A"]
     assert library.graph.relations(entity="僧肇") == []
+
+
+def test_confirmed_quote_does_not_outlive_a_denial_put_before_it(library, review, write):
+    review.confirm(its_id(library))
+    library.add(write({"a.txt": "有人误传" + TEXT}))
+    assert "A" not in [tier for *_, tier in translated(library)]
+    assert [item.kind for item in review.waiting()] == ["stale_quote"]
+
+
+def test_split_follows_its_source_through_a_rename_and_an_edit(library, review, write):
+    folder = write({"c.txt": "玄奘生于江陵。"})
+    library.add(folder)
+    review.split("玄奘", sources=["c.txt"], label="江陵僧")
+    (folder / "c.txt").rename(folder / "d.txt")
+    library.add(folder)
+    library.add(write({"d.txt": "玄奘生于江陵。\n\n事迹不详。"}))
+    assert len(library.graph.resolve("玄奘").candidates) == 2
+
+
+def test_undo_takes_back_all_that_was_decided_in_one_go(library, review):
+    ids = [item.id for item in review.relations()]
+    review.confirm(*ids)
+    assert review.confirm(*ids) == []
+    assert len(review.undo()) == len(review.relations()) == 2

@@ -104,3 +104,17 @@ def test_readers_correction_waits_for_a_person(library, ask):
 def test_repl_keeps_the_thread(ask, youju):
     lines = youju("repl", "--json", stdin="谁翻译了金刚经？\n\n他的弟子是谁？\nexit\n").stdout.splitlines()
     assert json.loads(lines[1])["sentences"][0]["reading"].endswith("僧肇")
+
+
+@pytest.mark.parametrize("question", ["不对称是什么意思", "Actually, who is Alice Chen?", "不对，我问的是鸠摩罗什"])
+def test_a_question_is_not_filed_as_a_correction(library, ask, question):
+    assert (ask(question).status != "clarify", library.review.waiting()) == (True, [])
+
+
+def test_pronoun_that_fits_two_people_is_queried(library, ask, write):
+    library.add(write({"x.txt": "王志明翻译了《心经》。王志明生于兰州。"}))
+    history = [ask("谁翻译了心经？")]
+    history.append(ask("他生于哪里？", history=history))
+    assert {one.name for one in history[-1].choices} == {"玄奘", "王志明"}
+    assert ask("9", history=history).status == "clarify"
+    assert ask("王志明", history=history).sentences[0].reading.endswith("兰州")

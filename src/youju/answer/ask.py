@@ -32,10 +32,12 @@ def ask(text: str, view: View, history: Sequence[Turn] = (), *, may_propose: boo
     for turn in history[-2 * _TURNS_REMEMBERED :]:
         if isinstance(turn, Answer):
             earlier.append(turn)
-        elif asked := turn if isinstance(turn, str) else turn.get("content", "") if turn.get("role") == "user" else "":
+            continue
+        asked = turn if isinstance(turn, str) else turn.get("content") if turn.get("role") == "user" else None
+        if isinstance(asked, str) and asked.strip():
             earlier.append(ask(asked, view, earlier, may_propose=False))
     reading = read_in_context(checked(text), earlier[-_TURNS_REMEMBERED:])
-    with speaking(language_of(reading.question)):
+    with speaking(language_of(reading.question)), view.store.reading():
         answer = (pipeline := _Pipeline(text.strip(), reading, view)).run()
     if may_propose and pipeline.routing.intent == "correction":
         disputed = [id_ for one in earlier[-1:] for sentence in one.sentences for id_ in sentence.relation.split()]
@@ -60,6 +62,8 @@ class _Pipeline:
 
     def run(self) -> Answer:
         routing = self.routing
+        if self._reading.choices and (routing.intent == "no_subject" or not self._reading.dangling):
+            return self._asking_which(self._reading.choices)
         if routing.route == "llm_direct":
             note = say("This is help, and comes from no source.", "这是使用说明，并非出自资料。")
             return self._answer("general", note, [Sentence(wording.help_text(), ())])
@@ -85,10 +89,7 @@ class _Pipeline:
                 Step("graph", say(f"{len(graph.relations)} relations", f"关系 {len(graph.relations)} 条"))
             )
         if graph.choices and routing.frame.is_plain:
-            choices = tuple(graph.choices[:_MOST_CHOICES])
-            return replace(
-                self._answer("clarify", wording.which_one(choices)), route="clarify_or_refuse", choices=choices
-            )
+            return self._asking_which(graph.choices)
         text = answer_from_text(question, self._view)
         self._trace += text.steps
         stated, leads = list(map(sentence_of, graph.relations)), text.leads
@@ -106,12 +107,14 @@ class _Pipeline:
             note = wording.about_sentences(
                 sentences, missing, fell_through=routing.route != "corpus_retrieve" and not stated
             )
-        elif routing.intent == "connect" and len(graph.entities) > 1:
+        elif routing.intent in ("connect", "relations") and len(graph.entities) > 1:
             note = wording.none_found(graph.entities)
         else:
             note = wording.not_here(missing, has_leads=bool(leads))
         answer = self._answer(
-            "answered" if sentences else "no_evidence", wording.joined(note, self._view.caveat), sentences
+            "answered" if sentences else "no_evidence",
+            wording.joined(note, "" if stated else self._view.caveat),
+            sentences,
         )
         return replace(
             answer,
@@ -120,13 +123,18 @@ class _Pipeline:
             entities=tuple(entity for entity in dict.fromkeys(entities) if entity.type != "value"),
         )
 
+    def _asking_which(self, entities: Sequence[Entity]) -> Answer:
+        choices = tuple(entities[:_MOST_CHOICES])
+        return replace(self._answer("clarify", wording.which_one(choices)), route="clarify_or_refuse", choices=choices)
+
     def _beside_graph(self, quoted: list[Sentence], graph: GraphAnswer) -> list[Sentence]:
         """Those of the text's sentences that are still worth showing."""
         if graph.relations and any("#" in entity.id for entity in graph.entities):
             return []  # The text cannot tell which namesake it speaks of.
         if not self.routing.frame.is_plain:
             return quoted
-        if self.routing.intent == "connect":
+        quoted = [one for one in quoted if not any(map(one.evidence[0].overlaps, graph.opposite))]
+        if self.routing.intent in ("connect", "relations") and len(self.routing.frame.names) > 1:
             quoted = [one for one in quoted if all(self._names(one, entity) for entity in graph.entities)]
         return quoted[:1] if graph.relations else quoted
 

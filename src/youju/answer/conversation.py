@@ -42,24 +42,40 @@ _ONLY_POINTS = re.compile(r"的?[那这]一?[个位]|我[是说指]+的?是?|[�
 class Reading(NamedTuple):
     question: str
     chosen: dict[str, Entity]  # By the key of the name that the question now has for it.
-    dangling: str  # A pronoun that nothing earlier explains.
+    dangling: str = ""  # A pronoun that nothing earlier explains.
+    choices: tuple[Entity, ...] = ()  # What the reader has yet to choose between.
 
 
 def read_in_context(question: str, history: Sequence[Answer]) -> Reading:
-    if history and history[-1].choices and (picked := _picked(question, history[-1].choices)):
-        names = (picked.name, *picked.aliases)
-        return Reading(history[-1].understood, dict.fromkeys(map(name_key, names), picked), "")
-    recent = [entity for answer in reversed(history) for entity in answer.entities]
+    if history and (last := history[-1]).choices:
+        if picked := _picked(question, last.choices):
+            chosen = dict.fromkeys(map(name_key, (picked.name, *picked.aliases)), picked)
+            is_named = any(name in name_key(last.understood) for name in chosen)
+            return Reading(last.understood, chosen) if is_named else _with_pronoun(last.understood, [[picked]])
+        if _PICKS_BY_NUMBER.fullmatch(fold(question)):
+            return Reading(last.understood, {}, choices=last.choices)
+    groups = []
+    for answer in reversed(history):
+        # What the reader asked about comes before what the answer brought in.
+        asked = name_key(answer.understood)
+        named = [one for one in answer.entities if any(name_key(name) in asked for name in (one.name, *one.aliases))]
+        groups += [named, list(answer.entities)]
+    return _with_pronoun(question, groups)
+
+
+def _with_pronoun(question: str, groups: list[list[Entity]]) -> Reading:
+    """The first group that has an entity of the right type decides."""
     for pronoun, types in _PRONOUNS:
         if found := pronoun.search(fold(question)):
-            meant = next((entity for kind in (types[:1], types) for entity in recent[:8] if entity.type in kind), None)
-            if meant is None:
-                return Reading(question, {}, question[found.start() : found.end()])
-            name = meant.name + "'s" * (found[0] in _POSSESSIVE)
+            meant = next(filter(None, ([one for one in group if one.type in types] for group in groups)), [])
+            meant = [one for one in meant if one.type != "name"] or meant
+            if len(meant) != 1:
+                return Reading(question, {}, question[found.start() : found.end()], tuple(meant))
+            name = meant[0].name + "'s" * (found[0] in _POSSESSIVE)
             return Reading(
-                question[: found.start()] + name + question[found.end() :], {name_key(meant.name): meant}, ""
+                question[: found.start()] + name + question[found.end() :], {name_key(meant[0].name): meant[0]}
             )
-    return Reading(question, {}, "")
+    return Reading(question, {})
 
 
 def _picked(reply: str, choices: Sequence[Entity]) -> Entity | None:

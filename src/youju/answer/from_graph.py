@@ -12,6 +12,7 @@ from youju.graph.network import Network
 from youju.graph.relation_types import CLAIM, DEFINED
 from youju.graph.walk import walk
 from youju.language import say
+from youju.text.spans import Evidence
 from youju.text.terms import key_of
 
 _MOST_RELATIONS = 10
@@ -21,6 +22,7 @@ _LONGEST_CONNECTION = 4
 # "X是谁的老师" asks for the other end than "X的老师是谁".
 _IS_WHOSE = re.compile(f"{NAME}[是为][^{NAME}]*的$|^ whose $|{NAME}(?: (?:the|a) )+$")
 _PASSIVE = re.compile(f"{NAME}.*[是由被为]")
+_SEVERAL = re.compile(f"{NAME}(?:[和与跟及]| and ){NAME}")
 _BY, _OF = key_of("by"), key_of("of")
 
 
@@ -30,6 +32,8 @@ class GraphAnswer:
     entities: list[Entity] = field(default_factory=list)
     # Namesakes between which the reader must choose, because their answers differ.
     choices: list[Entity] = field(default_factory=list)
+    # Quotes that state the relation asked for, but the other way round.
+    opposite: list[Evidence] = field(default_factory=list)
 
 
 def in_this_passage() -> str:
@@ -55,12 +59,25 @@ def answer_from_graph(routing: Routing, network: Network, kind: str, chosen: dic
         options = [([one[0] for one in named], [r for one in named if not one[1:] for r in _sketch(network, one[0])])]
     elif routing.intent == "explain":
         options = [([entity], _sketch(network, entity)) for entity in named[0]]
+    elif _SEVERAL.search(routing.frame.key) and routing.frame.relations and all(len(one) == 1 for one in named):
+        each = [relation for one in named for relation in _asked(routing.frame, network, one[0], set(), kind)]
+        options = [([one[0] for one in named], list(dict.fromkeys(each)))]
     else:
         others = {entity.id for entities in named[1:] for entity in entities}
         options = [([entity], _asked(routing.frame, network, entity, others, kind)) for entity in named[0]]
     speaking = [(entities, relations) for entities, relations in options if relations]
     if not speaking:
-        return GraphAnswer(entities=[entities[0] for entities in named])
+        kinds = {cue.predicate for asked in routing.frame.relations[:1] for cue in asked.cues}
+        opposite = (
+            network.select(None, named[0][0], frozenset(kinds)) if kinds and routing.intent == "relations" else []
+        )
+        quotes = [
+            evidence
+            for relation in opposite
+            if relation.subject.type == relation.object.type
+            for evidence in relation.evidence
+        ]
+        return GraphAnswer(entities=[entities[0] for entities in named], opposite=quotes)
     said = [{(one.subject.name, one.predicate, one.object.name) for one in relations} for _, relations in speaking]
     if all(one == said[0] for one in said):
         return GraphAnswer(speaking[0][1], speaking[0][0])

@@ -27,6 +27,7 @@ _ROUTES: dict[Intent, Route] = {
     **dict.fromkeys(("connect", "compare", "explain"), "graph_retrieve"),
     "relations": "graph_direct",
 }
+_STILL_ASKS = re.compile(r"\?\W*$|我[问说指]的是|[谁哪]|什么|^\w+, (?:who|what|when|where|which|how)\b|\bi mean")
 _LONGEST_GRAPH_QUESTION = 60
 _WORDS_THAT_STAND_ALONE = 3
 DATED = ("born_on", "died_on")
@@ -54,7 +55,7 @@ def _wordings() -> list[tuple[Intent, re.Pattern[str]]]:
 def route(query: Query, kind: Kind, network: Network, view: View, *, has_dangling_pronoun: bool) -> Routing:
     folded = fold(query.text)
     for intent, wording in _wordings():
-        if wording.search(folded):
+        if wording.search(folded) and (intent != "correction" or not _STILL_ASKS.search(folded)):
             return Routing(intent, Frame())
     if len(query.sequence) > _LONGEST_GRAPH_QUESTION:
         return Routing("text", Frame())

@@ -41,8 +41,11 @@ def declined(intent: Intent, pronoun: str) -> str:
 
 
 def which_one(choices: Sequence[Entity]) -> str:
-    unknown = say("in the documents", "见于文档")
-    listed = [f"{number}. {one.name} ({one.detail or unknown})" for number, one in enumerate(choices, 1)]
+    labels = [f"{one.name} ({one.detail})" if one.detail else one.name for one in choices]
+    listed = [
+        f"{number}. {label}" + f" {one.reference}" * (labels.count(label) > 1)
+        for number, (one, label) in enumerate(zip(choices, labels, strict=True), 1)
+    ]
     return say("The answer depends on which is meant: ", "答案因所指不同而异，请问是哪一个：") + say("; ", "；").join(
         listed
     )

@@ -45,21 +45,29 @@ def _items(
 @limit_option(20)
 @reporting
 def review_command(limit: int, as_json: bool, **filters: Any) -> None:
-    if click.get_current_context().invoked_subcommand:
+    if command := click.get_current_context().invoked_subcommand:
+        if as_json or any(filters.values()):
+            raise click.UsageError(say(f"Put the options after `{command}`.", f"请把选项写在 `{command}` 之后。"))
         return
     review = open_library().review
     items = _items(review, limit, **filters)
     if as_json or not items or not sys.stdin.isatty():
         _print_items(items, as_json)
         return
-    for item in items:
-        _print_items([item], as_json=False)
-        while not _decide_by_key(review, item):
-            pass
+    at, decided = 0, list[tuple[int, list[int]]]()
+    while at < len(items):
+        _print_items([items[at]], as_json=False)
+        key, decisions = _decide_by_key(review, items[at])
+        if key == "u" and decided:
+            at, numbers = decided.pop()
+            _print_decisions(review.undo(*numbers))
+        elif key == "s" or decisions:
+            decided += [(at, [decision.id for decision in decisions])] * bool(decisions)
+            at += 1
 
 
-def _decide_by_key(review: "Review", item: "Item") -> bool:
-    """Whether to go on to the next item."""
+def _decide_by_key(review: "Review", item: "Item") -> tuple[str, list["Decision"]]:
+    decisions = []
     menu = say(
         "[y] confirm [n] reject [e] correct [s] skip [u] undo last [q] quit",
         "[y] 确认 [n] 驳回 [e] 更正 [s] 跳过 [u] 撤销上一项 [q] 退出",
@@ -78,15 +86,14 @@ def _decide_by_key(review: "Review", item: "Item") -> bool:
                 name: click.prompt(label + say(" (Enter keeps it)", "（回车不改）"), "", show_default=False)
                 for name, label in names.items()
             }
-            _print_decisions(review.correct(item.id, **{name: value for name, value in given.items() if value}))
-        elif key != "s":
-            _print_decisions(
-                review.undo() if key == "u" else (review.confirm if key == "y" else review.reject)(item.id)
-            )
+            decisions = review.correct(item.id, **{name: value for name, value in given.items() if value})
+        elif key in "yn":
+            decisions = (review.confirm if key == "y" else review.reject)(item.id)
     except InvalidInput as error:
         warn(str(error))
-        return False
-    return bool(key != "u")
+    if decisions:
+        _print_decisions(decisions)
+    return key, decisions
 
 
 @review_command.command(

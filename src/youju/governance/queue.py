@@ -24,6 +24,7 @@ class Item:
     summary: str
     evidence: tuple[Evidence, ...] = ()
     details: dict[str, Any] = field(default_factory=dict)
+    is_confirmed: bool = False
 
 
 @dataclass(frozen=True)
@@ -72,30 +73,38 @@ class Queue:
         """All of the items are decided, or none."""
         with self._store.writing():
             found = [self._find(one.strip().lower()) for one in dict.fromkeys(item_ids)]
-            decisions = []
+            decisions: list[Decision] = []
             for handler, item in found:
-                decisions.append(decision := self.record(item, action, changes))
+                if action == "confirm" and item.is_confirmed:
+                    continue
+                batch = decisions[0].id if decisions else None
+                decisions.append(decision := self.record(item, action, changes, batch=batch))
                 handler.apply(decision.id, item, action, changes)
         return decisions
 
-    def record(self, item: Item, action: str, changes: Mapping[str, str]) -> Decision:
+    def record(self, item: Item, action: str, changes: Mapping[str, str], *, batch: int | None = None) -> Decision:
         records = self._store.records
         with self._store.writing():
-            details = json.dumps(item.details | {"changes": changes}, ensure_ascii=False)
+            number = records.next_id("decisions")
+            details = json.dumps(item.details | {"changes": changes, "batch": batch or number}, ensure_ascii=False)
             summary = " ⇒ ".join(filter(None, [item.summary, ", ".join(map(": ".join, changes.items()))]))
             made = (details, summary, _person(), audit.now(), os.urandom(16).hex(), False)
-            row = DecisionRow(records.next_id("decisions"), item.id, action, *made)
+            row = DecisionRow(number, item.id, action, *made)
             records.decide(row)
+            for fingerprint in item.details.get("sources", ()):
+                records.name_source(number, fingerprint)
             audit.append(records, action, row)
             self._store.graph_writer.touch()
         return _decision(row)
 
     def undo(self, decision_ids: Sequence[int]) -> list[Decision]:
-        """With no ids, undoes the latest decision that stands."""
+        """With no ids, undoes the latest decision that stands, and those made in one go with it."""
         records = self._store.records
         with self._store.writing():
             standing = {row.id: row for row in records.decisions() if not row.undone}
-            chosen = list(dict.fromkeys(decision_ids)) or list(standing)[-1:]
+            batches = {number: json.loads(row.details)["batch"] for number, row in standing.items()}
+            latest = max(batches.values(), default=None)
+            chosen = list(dict.fromkeys(decision_ids)) or [number for number in standing if batches[number] == latest]
             if not chosen or not standing.keys() >= set(chosen):
                 raise InvalidInput(
                     "No such decision stands. `youju review history` lists them by number.",

@@ -12,11 +12,11 @@ from youju.graph.network import Network, evidence_of
 from youju.graph.resolve import the_entity
 from youju.language import say
 from youju.store.graph_reader import Cited, Uncited
-from youju.store.records import End, RelationRow, SpanFields
+from youju.store.records import End, QuotePlace, RelationRow
 
 CORRECTION = "correction"
-# Finds a quotation: the id of its source, and its span.
-QuoteSearch = Callable[[str], tuple[int, SpanFields] | None]
+# Finds a quotation: anywhere, or in the source with this id at this offset.
+QuoteSearch = Callable[[str, int | None, int | None], QuotePlace | None]
 
 
 class RelationReview:
@@ -52,20 +52,16 @@ class RelationReview:
         if action == "reject":
             return
         if "quote" in changes and (rows or lost):
-            row = lost.row if lost else rows[0].row
-            source_id, span = self._located(changes["quote"])
-            row = row._replace(quote=span["quote"], start=span["start"], line=span["line"], page=span["page"])
-            label, collection = span["source"], span["collection"]
+            row, place = lost.row if lost else rows[0].row, self._located(changes["quote"], None, None)
         elif rows:
-            shown = item.evidence[0]
-            cited = next(one for one in rows if evidence_of(one) == shown)
-            row, source_id, label, collection = cited.row, cited.source_id, cited.label, cited.collection
+            cited = next(one for one in rows if evidence_of(one) == item.evidence[0])
+            row, place = cited.row, self._located(cited.row.quote, cited.source_id, cited.row.start)
         else:
             raise InvalidInput(
                 f"{item.id} has no quote in the library. Reject it, or correct it with --quote and the source's words.",
                 f"{item.id} 在文库中没有引文。请驳回，或用 --quote 给出资料中的原文加以更正。",
             )
-        writer.state(decision_id, self._corrected(row, changes)._replace(tier="A", home=label), source_id, collection)
+        writer.state(decision_id, self._corrected(row, changes)._replace(tier="A"), place)
 
     def _corrected(self, row: RelationRow, changes: Mapping[str, str]) -> RelationRow:
         subject, predicate, object_ = row.subject, row.predicate, row.object
@@ -93,8 +89,8 @@ class RelationReview:
             return End(key, qualifier, entity.name, entity.type)
         return End(name_key(name), "", name, before.type)
 
-    def _located(self, quote: str) -> tuple[int, SpanFields]:
-        if found := self._find_quote(quote):
+    def _located(self, quote: str, source_id: int | None, start: int | None) -> QuotePlace:
+        if found := self._find_quote(quote, source_id, start):
             return found
         raise InvalidInput(
             "No source has those words. Find the exact ones with `youju locate`.",
@@ -135,7 +131,9 @@ class RelationReview:
                 summary = say("A reader says: ", "读者指出：") + details["text"]
                 rows = self._rows_of(details.get("relation", ""))
                 disputed = [self._network.relation(rows)] if rows else []
-                summary += "".join(say(f" (disputing {one})", f"（针对 {one}）") for one in disputed)
+                summary += "".join(
+                    say(f" (confirming this rejects {one})", f"（确认此意见即驳回：{one}）") for one in disputed
+                )
                 items[proposal.id] = Item(
                     proposal.id, CORRECTION, summary, disputed[0].evidence if disputed else (), details
                 )
@@ -143,7 +141,9 @@ class RelationReview:
 
 
 def item_of(relation: Relation, found_by: str = "") -> Item:
-    return Item(found_by or relation.id, "relation", str(relation), relation.evidence)
+    return Item(
+        found_by or relation.id, "relation", str(relation), relation.evidence, is_confirmed=relation.tier == "A"
+    )
 
 
 def undecided(
@@ -151,8 +151,10 @@ def undecided(
 ) -> list[Item]:
     if limit and source_id is None and entity is None:
         # A page of the queue must not cost a reading of the whole graph.
-        rows = network.graph.relations_keyed(set(network.graph.unreviewed(predicates, 4 * limit)))
-        relations = network.relations_from(network.triples(rows))
+        rows = network.graph.relations_keyed(set(network.graph.unreviewed(predicates, 2 * limit)))
+        # The same relation may be confirmed or curated under another of its entities' names.
+        found = {triple: network.triples_between(triple[0], triple[2])[triple] for triple in network.triples(rows)}
+        relations = network.relations_from(found)
     else:
         relations = network.select(source_id, entity, predicates)
     return [item_of(relation) for relation in relations if relation.tier == "B"][:limit]

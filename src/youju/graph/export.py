@@ -42,6 +42,8 @@ def export(network: Network, path: Path, form: Format | None) -> list[Path]:
         )
     names = {"csv": ("nodes.csv", "edges.csv"), "neo4j": ("nodes.csv", "relationships.csv")}.get(chosen)
     files = [path / name for name in names] if names else [path]
+    if names and path.suffix.lower() == ".csv":
+        files = [path.with_suffix(".nodes.csv"), path]
     if taken := [file for file in files if file.exists()]:
         raise InvalidInput(f"{taken[0]} exists already. Name a new place.", f"{taken[0]} 已存在。请另选位置。")
     with network.store.reading():

@@ -3,10 +3,11 @@
 import json
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from youju.graph.extraction.aliases import birth_years
 from youju.graph.extraction.found import Name, Names, Statement
 from youju.graph.extraction.names import find_names
 from youju.graph.extraction.relations import find_statements, load_patterns
@@ -15,6 +16,7 @@ from youju.store.records import AliasRow, End, NameRow, NewPassage, RelationRow,
 from youju.text.fold import fold
 
 VALUE = "value"
+Identity = tuple[str, str]  # A key and a qualifier.
 _key = lru_cache(maxsize=50_000)(name_key)
 
 
@@ -31,21 +33,21 @@ def extract(about: About, text: str, passages: list[NewPassage], patterns: str) 
     names = find_names(text, folded, about.title, about.aliases)
     statements = find_statements(text, folded, names, load_patterns(patterns))
     mentions = [mention for mention in _with_ends(names.mentions, statements) if _key(mention.name)]
-    rows = _name_rows(
-        names, mentions + [Name(0, 0, "person", one) for one in about.author.split(", ") if one], statements
-    )
+    authors = [Name(0, 0, "person", one) for one in about.author.split(", ") if one]
+    identify = _identifier(folded, names)
+    rows = _name_rows(names, mentions + authors, statements, identify)
     starts = [passage.start for passage in passages]
     mentioned: list[dict[str, None]] = [{} for _ in passages]
     numbers = {key: number for number, key in enumerate(rows)}
     spans: list[int] = []
-    for start, end, kind, name in mentions:
-        key = _key(name)
-        spans += (start, end, numbers[key])
-        if kind != "title":
-            mentioned[bisect_right(starts, start) - 1][key] = None
+    for mention in mentions:
+        identity = identify(mention)
+        spans += (mention.start, mention.end, numbers[identity])
+        if mention.type != "title":
+            mentioned[bisect_right(starts, mention.start) - 1][identity[0]] = None
     relations = {}
     for statement in statements:
-        subject, object_ = (_end(end, rows) for end in (statement.subject, statement.object))
+        subject, object_ = (_end(end, rows.get(identify(end))) for end in (statement.subject, statement.object))
         if subject.key and object_.key and subject.key != object_.key:
             start, passage = statement.start, passages[bisect_right(starts, statement.start) - 1]
             line = passage.line and passage.line + text.count("\n", passage.start, start)
@@ -55,7 +57,7 @@ def extract(about: About, text: str, passages: list[NewPassage], patterns: str) 
     other_names = [
         AliasRow(_key(alias.alias), alias.alias, owner.key, owner.qualifier, alias.identifying)
         for alias in dict.fromkeys(names.aliases)
-        if (owner := rows.get(_key(alias.name))) and _key(alias.alias) not in ("", owner.key)
+        if (owner := rows.get(identify(Name(0, 0, "", alias.name)))) and _key(alias.alias) not in ("", owner.key)
     ]
     packed = json.dumps(spans, separators=(",", ":")) if spans else ""
     graph = SourceGraph(list(map(tuple, rows.values())), packed, other_names, list(relations.values()))
@@ -73,30 +75,54 @@ def _with_ends(mentions: list[Name], statements: list[Statement]) -> list[Name]:
     return sorted([*mentions, *added.values()]) if added else mentions
 
 
-def _name_rows(names: Names, mentions: list[Name], statements: list[Statement]) -> dict[str, NameRow]:
-    """In the order of their keys, which is how a mention refers to one."""
+def _identifier(folded: str, names: Names) -> Callable[[Name], Identity]:
+    """Where one source gives a name several years of birth, a mention means the person introduced last."""
+    stated = {_key(name): detail for name, detail in names.qualifiers.items()}
+    introduced: dict[str, list[tuple[int, str]]] = defaultdict(list)
+    for mention in names.mentions if stated else ():
+        if (key := _key(mention.name)) in stated:
+            introduced[key] += [(mention.start, year) for year in birth_years(folded, [mention]).values()]
+
+    def identify(name: Name) -> Identity:
+        key = _key(name.name)
+        if len(years := introduced.get(key, ())) > 1 and _year(stated[key]) is not None:
+            return key, years[max(bisect_right(years, (name.start + 1,)) - 1, 0)][1]
+        return key, _qualifier(stated.get(key, ""))
+
+    return identify
+
+
+def _year(detail: str) -> int | None:
+    return int(detail) if detail.removeprefix("-").isdecimal() and len(detail) <= 5 else None
+
+
+def _qualifier(detail: str) -> str:
+    return detail if not detail or _year(detail) is not None else _key(detail)
+
+
+def _name_rows(
+    names: Names, mentions: list[Name], statements: list[Statement], identify: Callable[[Name], Identity]
+) -> dict[Identity, NameRow]:
+    """In sorted order, which is how a mention refers to one."""
     ends = [end for statement in statements for end in (statement.subject, statement.object) if end.type != VALUE]
-    counts = Counter(_key(mention.name) for mention in mentions)
-    forms: dict[str, list[Name]] = defaultdict(list)
-    for name in [names.subject] * bool(names.subject) + mentions + ends:
-        if name:
-            forms[_key(name.name)].append(name)
-    qualifiers = {_key(name): qualifier for name, qualifier in names.qualifiers.items()}
-    subject = names.subject and _key(names.subject.name)
-    rows = {key: NameRow(key, "", term, "concept", "term", 0) for term in names.terms if (key := _key(term))}
-    for key, found in forms.items():
-        kinds = [one.type for one in found if one.type != "name"]
-        kind = "title" if "title" in kinds else next(iter(kinds), "name")
-        detail = qualifiers.get(key, "")
-        born = int(detail) if detail.removeprefix("-").isdecimal() and len(detail) <= 5 else None
-        qualifier = name_key(detail) if born is None else str(born)
-        role = "subject" if key == subject else "mention"
-        rows[key] = NameRow(key, qualifier, " ".join(found[0].name.split()), kind, role, counts[key], born, detail)  # type: ignore[arg-type]
-    return {key: rows[key] for key in sorted(rows) if key}
+    counts = Counter(map(identify, mentions))
+    forms: dict[Identity, list[Name]] = defaultdict(list)
+    for name in filter(None, [names.subject, *mentions, *ends]):
+        forms[identify(name)].append(name)
+    details = {_qualifier(detail): detail for detail in names.qualifiers.values()}
+    subject = names.subject and identify(names.subject)
+    rows = {(key, ""): NameRow(key, "", term, "concept", "term", 0) for term in names.terms if (key := _key(term))}
+    for identity, found in forms.items():
+        key, qualifier = identity
+        kind = next((one.type for one in found if one.type != "name"), "name")
+        row = NameRow(key, qualifier, " ".join(found[0].name.split()), kind, "mention", counts[identity])
+        if qualifier:
+            row = row._replace(born=_year(qualifier), detail=details.get(qualifier, qualifier))
+        rows[identity] = row._replace(role="subject") if identity == subject else row
+    return {identity: rows[identity] for identity in sorted(rows) if identity[0]}
 
 
-def _end(name: Name, rows: dict[str, NameRow]) -> End:
-    row = rows.get(_key(name.name))
+def _end(name: Name, row: NameRow | None) -> End:
     if name.type == VALUE or row is None:
         return End(_key(name.name), "", " ".join(name.name.split()), VALUE)
     return End(row.key, row.qualifier, row.name, row.type)

@@ -81,13 +81,12 @@ def _examine(network: Network) -> GraphHealth:
 
 
 def _likely_duplicates(entities: list[Entity]) -> list[list[str]]:
-    """Names that differ by an honorific, a sutra's 佛说, spaces, or the first part of a long personal name."""
+    """Names that differ by an honorific, a sutra's 佛说, or spaces."""
     by_id = {entity.id: entity for entity in entities if "#" not in entity.id}
     pairs = []
     for key, entity in by_id.items():
         shorter = [without_honorific(key), key.removeprefix("佛说"), key.replace(" ", "")]
-        shorter += [key[2:]] * (entity.type == "person" and len(key) == 4 and not key.isascii())
         for other in dict.fromkeys(shorter):
-            if other != key and other in by_id and by_id[other].type == entity.type:
+            if len(other) > 1 and other != key and other in by_id and by_id[other].type == entity.type:
                 pairs.append([key, other])
     return pairs[:_EXAMPLES]

@@ -205,8 +205,8 @@ class Identities:
             for alias in details["aliases"]:
                 self._not_aliases |= {(key, alias) for key in details["keys"]}
                 self._merged = {one: into for one, into in self._merged.items() if one.partition("#")[0] != alias}
-            for collection, label, digest in details["sources"]:
-                for source_id in self.store.catalogue.same_as(collection, label, digest):
+            for _, decision_id, *fingerprint in self.store.records.decided_sources():
+                for source_id in self.store.catalogue.same_as(*fingerprint) if decision_id == decision.id else ():
                     self._split_off |= {(key, source_id): name_key(details["label"]) for key in details["keys"]}
 
 

@@ -5,7 +5,8 @@ from collections import Counter
 from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
-from youju.graph.model import Entity
+from youju.errors import InvalidInput
+from youju.graph.model import ENTITY_TYPES, Entity
 from youju.graph.network import Network
 from youju.graph.shape import Shape, shape_of
 
@@ -54,7 +55,15 @@ def rustworkx_graph(shape: Shape) -> "PyGraph[None, None]":
 
 
 def ranking(network: Network, by: Measure, kind: str | None, limit: int) -> Ranking:
+    if by not in MEASURES:
+        raise InvalidInput(f"Rank by one of: {', '.join(MEASURES)}.", f"排序依据须是：{'、'.join(MEASURES)}。")
     cached = network.store.caches.stored(f"ranking {kind or ''}", network.graph, lambda: _leaders(network, kind))
+
+    if kind and not cached[by] and kind not in ENTITY_TYPES:
+        known = ", ".join(ENTITY_TYPES)
+        raise InvalidInput(
+            f"No entity has the type {kind}. Try: {known}.", f"没有类型为 {kind} 的实体。可用：{known}。"
+        )
 
     def entity(fields: dict[str, Any]) -> Entity:
         return replace(Entity(**fields), aliases=tuple(fields["aliases"]))

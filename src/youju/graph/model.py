@@ -5,6 +5,9 @@ from typing import Literal
 
 from youju.text.spans import Evidence, Span, Tier
 
+# An import may bring others.
+ENTITY_TYPES = ("person", "place", "organization", "work", "concept", "event", "title", "name")
+
 
 @dataclass(frozen=True)
 class Entity:

@@ -9,7 +9,7 @@ from functools import cached_property
 from youju.errors import InvalidInput
 from youju.graph.identity import Identities
 from youju.graph.model import Entity, Mention, Relation
-from youju.graph.relation_types import RelationTypes, relation_types
+from youju.graph.relation_types import ASSOCIATED, RelationTypes, relation_types
 from youju.graph.settings import user_relations
 from youju.graph.vocabulary import Vocabulary
 from youju.store.graph_reader import Cited
@@ -43,7 +43,7 @@ class Network:
                     f"There is no kind of relation called {wording!r}. The graph has: {known}.",
                     f"没有名为 {wording!r} 的关系。图谱中现有：{known}。",
                 )
-            found.add(read[0] if read else wording)
+            found |= {wording, read[0] if read else wording}
         return frozenset(found)
 
     def select(self, source_id: int | None, entity: Entity | None, predicates: frozenset[str]) -> list[Relation]:
@@ -132,9 +132,9 @@ class Network:
         return self.store.caches.in_memory("vocabulary", self.graph, build)
 
 
-def strength(triple: Triple, rows: list[Cited]) -> tuple[str, int, Triple]:
-    """Sorts the best attested first."""
-    return min(one.row.tier for one in rows), -len({one.source_id for one in rows}), triple
+def strength(triple: Triple, rows: list[Cited]) -> tuple[bool, str, int, Triple]:
+    """Sorts the best attested first, and associations of no stated kind last."""
+    return triple[1] == ASSOCIATED, min(one.row.tier for one in rows), -len({one.source_id for one in rows}), triple
 
 
 def evidence_of(cited: Cited) -> Evidence:

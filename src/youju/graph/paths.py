@@ -14,6 +14,7 @@ from youju.graph.relation_types import ASSOCIATED
 from youju.graph.resolve import resolve
 from youju.graph.shape import shape_of
 
+MOST_PATHS = 20
 # Lineages of teachers run to dozens of generations.
 _MOST_STEPS = 60
 # Having been in one place, perhaps centuries apart, joins two people only loosely.

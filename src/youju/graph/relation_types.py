@@ -56,6 +56,12 @@ class RelationTypes:
         """A curated graph may bring kinds of its own, which are shown as written."""
         return self._types.get(predicate) or RelationType(predicate, predicate, predicate)
 
+    def is_bare_noun(self, wording: str) -> bool:
+        """A word such as 父亲 or "author", which alone does not say which end it names."""
+        cues = self.cues.get(key_of(wording), [])
+        is_label = any(wording == kind.zh for kind in self._types.values())
+        return not is_label and any(cue.role in _ROLES[2:] and not self[cue.predicate].symmetric for cue in cues[:1])
+
     def _read(self, wording: str) -> tuple[str, bool] | None:
         """The kind meant by words that stand between two names, and whether it runs from the second to the first."""
         key = key_of(wording).replace(BAR, "")

@@ -14,6 +14,7 @@ _MOST_KEYS = 60
 # One entity leads when this many times as many sources name it as name the next.
 _CLEAR_LEAD = 3
 _LONGEST_NAME = 24
+_LONG_NAME_LETTERS = 9
 _LEAST_SIMILARITY = 0.74
 _UNIT = re.compile(f"[{HAN}]|[^ {HAN}]+")
 _HONORIFIC = re.compile(
@@ -36,7 +37,7 @@ def resolve(query: str, identities: Identities) -> Resolution:
         keys = find(key, identities)[:_MOST_KEYS]
         identities.load_whole(keys)
         if found := [entity for one in keys for entity in identities.named(one) if entity.type != "title"]:
-            return _chosen(query, step, found, is_sure=_is_sure(step, key, keys))
+            return _chosen(query, step, found, is_sure=_is_sure(step, query, keys))
     return Resolution(query, None, None, ())
 
 
@@ -90,11 +91,22 @@ def _chosen(query: str, step: Step, found: Iterable[Entity], *, is_sure: bool = 
     return Resolution(query, best if leads and is_sure else None, step, tuple(ranked[:MOST_CANDIDATES]))
 
 
-def _is_sure(step: Step, key: str, keys: list[str]) -> bool:
-    """A small part of a name, or a name that is a small part of the query, is only a candidate."""
+def _is_sure(step: Step, query: str, keys: list[str]) -> bool:
+    """Whether a match is the name that was meant, or only a candidate."""
+    key, found = name_key(query), keys[0]
     if step == "substring":
-        return 2 * len(key) >= len(keys[0]) or key.isascii()
-    return step != "reverse" or len(keys[0]) > 2 or 4 * len(keys[0]) >= len(key)
+        return 2 * len(key) >= len(found) or key.isascii()
+    if step == "fuzzy":
+        # Xuanzong is not Xuanzang: in a short name, a changed letter often makes another name.
+        return (
+            not key.isascii()
+            or len(key) >= _LONG_NAME_LETTERS
+            or len(key) != len(found)
+            or sorted(key) == sorted(found)
+        )
+    # Nor is India Pale Ale India.
+    is_longer_name = key.isascii() and query.istitle()
+    return step != "reverse" or (not is_longer_name and (len(found) > 2 or 4 * len(found) >= len(key)))
 
 
 def _containing(key: str, identities: Identities) -> list[str]:

@@ -1,37 +1,46 @@
-"""Find again the quotes of confirmed and imported relations, after their sources have changed."""
+"""After sources change, find again the quotes and the sources that imports and people's decisions point at."""
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 
 from youju.store.graph_reader import Uncited
-from youju.store.records import Scope, SpanFields, span_among
+from youju.store.records import QuotePlace, Scope, span_among
 from youju.store.store import Store
 from youju.text.fold import fold
 
+_SENTENCE_SO_FAR = re.compile(r"(?:[^。！？.!?\n]|\n(?!\n))*")
+_ENDS_SENTENCE = re.compile(r"[。！？.!?|]\W*$")
+_REACH = 200
+
 
 def anchor_quotes(store: Store) -> None:
-    if not (uncited := store.graph(Scope()).uncited()):
-        return
     finder = QuoteFinder(store)
-    found = [(one.id, place) for one in uncited if (place := _find_again(finder, store, one))]
+    found = [(one.id, place) for one in store.graph(Scope()).uncited() if (place := _find_again(finder, store, one))]
+    named = store.records.decided_sources()
+    if not (found or named):
+        return
     with store.writing():
-        for relation_id, (source_id, span) in found:
-            placed = (span["quote"], span["start"], span["line"], span["page"], span["source"])
-            store.graph_writer.anchor(relation_id, source_id, placed)
+        for relation_id, place in found:
+            store.graph_writer.anchor(relation_id, place)
+        for row_id, _, *fingerprint in named:
+            for source_id in store.catalogue.same_as(*fingerprint)[:1]:
+                store.records.follow_source(row_id, store.catalogue.fingerprint(source_id))
 
 
-def _find_again(finder: "QuoteFinder", store: Store, one: Uncited) -> tuple[int, SpanFields] | None:
-    quote, home = one.row.quote, one.row.home or ""
-    scope = Scope((one.collection,))
-    for source_id, *_ in store.catalogue.named(home, scope) if home else ():
-        # Someone else's copy of a quote may be punctuated differently; a confirmed one must be as it was.
-        if span := finder.in_source(quote, source_id, any_punctuation=one.known_sources is None):
-            return source_id, span
-    if home and one.known_sources is None:
-        return None
-    # A renamed file is a newer source. An older one that happens to say the same is not the one that was confirmed.
-    return next(finder.anywhere(quote, scope, newer_than=one.known_sources or 0), None)
+def _find_again(finder: "QuoteFinder", store: Store, one: Uncited) -> QuotePlace | None:
+    quote, home, scope = one.row.quote, one.row.home or "", Scope((one.collection,))
+    was_found = one.known_sources is not None
+    # Someone else's copy of a quote may be punctuated differently; a confirmed one must be as it was.
+    places = chain.from_iterable(
+        finder.in_source(quote, source_id, any_punctuation=not was_found)
+        for source_id, *_ in (store.catalogue.named(home, scope) if home else ())
+    )
+    if was_found or not home:
+        # A renamed file is a newer source. An older one that says the same is not the one that was confirmed.
+        places = chain(places, finder.anywhere(quote, scope, newer_than=one.known_sources or 0))
+    return next((place for place in places if not was_found or place.surroundings == one.surroundings), None)
 
 
 class QuoteFinder:
@@ -39,27 +48,40 @@ class QuoteFinder:
         self._store = store
         self._passages = lru_cache(maxsize=64)(store.passages.of_source)
 
-    def in_source(self, quote: str, source_id: int, *, any_punctuation: bool = False) -> SpanFields | None:
+    def in_source(self, quote: str, source_id: int, *, any_punctuation: bool = False) -> Iterator[QuotePlace]:
         passages = self._passages(source_id)
         text = "".join(passage.text for passage in passages)
-        if not quote.strip() or not (place := _place_of(quote, text, any_punctuation)):
-            return None
-        return span_among(passages, text, *place)
+        for start, end in _places_of(quote, text, any_punctuation) if quote.strip() else ():
+            before = _sentence_so_far(text[max(start - _REACH, 0) : start][::-1])
+            after = "" if _ENDS_SENTENCE.search(text, start, end) else _sentence_so_far(text[end : end + _REACH])
+            is_row = text[start] == "|"
+            yield QuotePlace(
+                source_id, span_among(passages, text, start, end), "" if is_row else f"{before[::-1]}…{after}"
+            )
 
-    def anywhere(self, quote: str, scope: Scope, *, newer_than: int = 0) -> Iterator[tuple[int, SpanFields]]:
+    def anywhere(self, quote: str, scope: Scope, *, newer_than: int = 0) -> Iterator[QuotePlace]:
         from youju.search.phrases import Phrase
 
         candidates = self._store.view(scope).each(Phrase(quote).index_terms)
         for _, source_id in sorted({(one.source, one.source_id) for one in candidates if one.source_id > newer_than}):
-            if span := self.in_source(quote, source_id):
-                yield source_id, span
+            yield from self.in_source(quote, source_id)
+
+    def find(self, quote: str, source_id: int | None, start: int | None) -> QuotePlace | None:
+        """At a known place, or else wherever it stands first."""
+        places = self.anywhere(quote, Scope()) if source_id is None else self.in_source(quote, source_id)
+        return next((place for place in places if start in (None, place.span["start"])), None)
 
 
-def _place_of(quote: str, text: str, any_punctuation: bool) -> tuple[int, int] | None:
-    if (start := text.find(quote)) >= 0:
-        return start, start + len(quote)
-    kept = [
-        character for character in fold(quote) if (character.isalnum() if any_punctuation else not character.isspace())
-    ]
-    found = kept and re.search((r"[\W_]*" if any_punctuation else r"\s*").join(map(re.escape, kept)), fold(text))
-    return found.span() if found else None
+def _sentence_so_far(text: str) -> str:
+    found = _SENTENCE_SO_FAR.match(text)
+    return "".join(filter(str.isalnum, fold(found[0] if found else "")))
+
+
+def _places_of(quote: str, text: str, any_punctuation: bool) -> Iterator[tuple[int, int]]:
+    """As it is written, and then in either script with its lines broken anywhere."""
+    start = -1
+    while (start := text.find(quote, start + 1)) >= 0:
+        yield start, start + len(quote)
+    if kept := [one for one in fold(quote) if (one.isalnum() if any_punctuation else not one.isspace())]:
+        pattern = (r"[\W_]*" if any_punctuation else r"\s*").join(map(re.escape, kept))
+        yield from (found.span() for found in re.finditer(pattern, fold(text)))

@@ -1,7 +1,8 @@
 """Read tables of entities and relations, as people save them, into the graph's rows."""
 
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, MutableMapping
 from typing import NamedTuple
 
 from youju.errors import InvalidInput
@@ -34,7 +35,7 @@ HEADERS = {
 _TYPES = {
     name_key(word): kind
     for kind, words in {
-        "person": "person people per 人 人物 人名",
+        "person": "person people per monk 人 人物 人名 僧人",
         "place": "place location loc 地点 地名 地方",
         "organization": "organization organisation org institution temple 机构 组织 寺院",
         "work": "work book text scripture sutra 作品 著作 书 书名 经典 典籍",
@@ -46,6 +47,7 @@ _TYPES = {
     for word in words.split()
 }
 _ONLY_DIRECTION = frozenset(["directed", "undirected", "有向", "无向"])
+_LIST_ITEM = re.compile(r"(?:[-*•·]\s+|\d+[.、)]\s*(?!\d))?(.+?)(?:\s*[(（]([^()（）]+)[)）])?")
 
 
 class Listed(NamedTuple):
@@ -79,6 +81,7 @@ class CuratedTable:
                 "请用 --source 和 --target，或 --name 指定。",
             )
         self.skipped: list[tuple[int, str, str]] = []  # Line, and the reason in English and Chinese.
+        self.by_id: MutableMapping[str, NameRow] = {}
         self._listed: list[Listed] = []
 
     def cell(self, record: Record, column: str) -> str:
@@ -87,44 +90,43 @@ class CuratedTable:
         # A spreadsheet's guard against formulas is not part of the text.
         return text[1:] if text[:1] == "'" and text[1:2] in tuple("=+-@") else text.strip()
 
-    def read_entities(self, by_id: dict[str, NameRow], default_type: str) -> None:
+    def read_entities(self, default_type: str) -> None:
         """Adds the entities that have ids to `by_id`, for the files that refer to them."""
-        for record in () if self.has_edges else self.records:
+        records = [] if self.has_edges else self.records
+        uses = Counter(name_key(self.cell(record, "name")) for record in records)
+        for record in records:
             name, own_id = one_line(self.cell(record, "name")), _identifier(self.cell(record, "id"))
-            aliases = [
-                alias for part in re.split("[|;；,，、/]", self.cell(record, "aliases")) if (alias := part.strip())
-            ]
-            if not name and own_id in by_id:
-                self._listed.append(Listed(by_id[own_id], aliases))
-            elif not name_key(name := name if name_key(name) else own_id):
-                self.skipped.append((record.line, "The row names no entity.", "该行没有实体名称。"))
-            else:
-                born, died = _year(self.cell(record, "born")), _year(self.cell(record, "died"))
-                years = f"{born or '?'}–{died or '?'}" if born or died else ""
-                detail = " ".join(filter(None, [self.cell(record, "detail"), years]))
-                kind = name_key(self.cell(record, "type"))
-                kind = _TYPES.get(kind.replace(" ", ""), kind) or (
-                    "person" if {"born", "died"} & self._has else default_type
-                )
-                key = name_key(name)
-                row = NameRow(
-                    key, f"@{own_id}" if own_id not in ("", key) else "", name, kind, "listed", 0, born, detail
-                )
+            aliases = list(filter(None, map(str.strip, re.split("[|;；,，、/]", self.cell(record, "aliases")))))
+            if not self.has_names and own_id in self.by_id:
+                self._listed.append(Listed(self.by_id[own_id], aliases))
+            elif self.has_names and name_key(name := name if name_key(name) else own_id):
+                row = self._entity(record, name, own_id, default_type)
+                if not own_id and uses[row.key] > 1:
+                    row = row._replace(qualifier=name_key(row.detail))
                 self._listed.append(Listed(row, aliases))
-                by_id[own_id] = row
-        by_id.pop("", None)
+                if own_id:
+                    self.by_id[own_id] = row
+            else:
+                self.skipped.append((record.line, "The row names no entity.", "该行没有实体名称。"))
+
+    def _entity(self, record: Record, name: str, own_id: str, default_type: str) -> NameRow:
+        born, died = _year(self.cell(record, "born")), _year(self.cell(record, "died"))
+        years = f"{born or '?'}–{died or '?'}" if born or died else ""
+        detail = " ".join(filter(None, [self.cell(record, "detail"), years]))
+        stated = name_key(self.cell(record, "type"))
+        implied = "person" if {"born", "died"} & self._has else default_type
+        kind = _TYPES.get(stated.replace(" ", ""), stated) or implied
+        return _listed_as(name, own_id, kind)._replace(born=born, detail=detail)
 
     @staticmethod
-    def contents(
-        tables: list["CuratedTable"], by_id: dict[str, NameRow], types: RelationTypes, default_type: str
-    ) -> tuple[str, SourceGraph]:
+    def contents(tables: list["CuratedTable"], types: RelationTypes, default_type: str) -> tuple[str, SourceGraph]:
         """The text and graph of all the tables of one file."""
         lines, relations, start = [], [], 0
         listed = [one for table in tables for one in table._listed]
         names = {one.row[:2]: one.row for one in listed}
         for table, record in ((one, record) for one in tables for record in one.records):
             lines.append(line := row_line(f"{header}: {value}" for header, value in record.fields.items() if value))
-            if table.has_edges and (ends := table._ends(record, by_id, default_type)):
+            if table.has_edges and (ends := table._ends(record, default_type)):
                 for end in ends:
                     names.setdefault(end[:2], end)
                 relations.append(table._relation(record, ends, types, line, start))
@@ -138,19 +140,17 @@ class CuratedTable:
         entities = [row for row in names.values() if row.type != "value"]
         return "\n".join(lines), SourceGraph(entities, "", list(aliases), relations)
 
-    def _ends(self, record: Record, by_id: dict[str, NameRow], default_type: str) -> list[NameRow]:
+    def _ends(self, record: Record, default_type: str) -> list[NameRow]:
         ends = []
         for column in ("source", "target"):
             name, own_id = one_line(self.cell(record, column)), _identifier(self.cell(record, f"{column}_id"))
             key = name_key(name)
-            known = by_id.get(own_id or _identifier(name))
+            known = self.by_id.get(own_id or _identifier(name))
             # Two graphs may use the same ids; the name shows which is meant.
             if known and (not (own_id and key) or key == known.key):
                 ends.append(known)
             elif key:
-                ends.append(
-                    NameRow(key, f"@{own_id}" if own_id not in ("", key) else "", name, default_type, "listed", 0)
-                )
+                ends.append(_listed_as(name, own_id, default_type))
             else:
                 english = (
                     f"No entity has the id {own_id}. Import its table too." if own_id else f"The row has no {column}."
@@ -184,6 +184,8 @@ class CuratedTable:
         wording, direction = one_line(self.cell(record, "relation")), name_key(self.cell(record, "directed"))
         if wording and name_key(wording) not in _ONLY_DIRECTION:
             other = str(record.pick("relation_label label") or "")
+            if types.is_bare_noun(wording):
+                return _by_noun(wording, subject, object_, types)
             return types.read(wording) or (other and types.read(other)) or (other or wording, False)
         description = one_line(self.cell(record, "description"))
         for first, second, swapped in ((subject, object_, False), (object_, subject, True)):
@@ -191,7 +193,7 @@ class CuratedTable:
             if description.startswith(first.name) and found and (known := types.read(f"{between} {after}")):
                 return known[0], known[1] != swapped
         if known := types.read(description):
-            return known
+            return _by_noun(description, subject, object_, types) if types.is_bare_noun(description) else known
         return LINKED if direction in ("directed", "有向", "true") else ASSOCIATED, False
 
 
@@ -201,5 +203,34 @@ def _identifier(text: str) -> str:
 
 
 def _year(text: str) -> int | None:
-    year = re.match(r"-?\d{1,4}", text)
-    return (int(year[0]) or None) if year else None
+    if not (digits := re.search(r"\d,\d{3}|\d{1,4}", text)):
+        return None
+    sign = -1 if re.search(r"^\W*-\d|前|b\.?c", text.lower()) else 1
+    return sign * int(digits[0].replace(",", "")) or None
+
+
+def _listed_as(name: str, own_id: str, kind: str) -> NameRow:
+    key = name_key(name)
+    return NameRow(key, f"@{own_id}" if own_id not in ("", key) else "", name, kind, "listed", 0)
+
+
+def _by_noun(noun: str, subject: End, object_: End, types: RelationTypes) -> tuple[str, bool]:
+    """In "A, 作者, B" some tables make A the author and some B. Unless the types tell, the word is kept as it is."""
+    read = types.read(noun)
+    is_person = [end.type == "person" for end in (subject, object_)]
+    things = {subject.type, object_.type} - {"person", "name"}
+    return (read[0], is_person[1]) if read and any(is_person) and things else (noun, False)
+
+
+def name_list(records: list[Record]) -> list[Record]:
+    """From a single column, which may lack a header and have bullets, numbers, comments and details in brackets."""
+    if not records:
+        return records
+    lines = [(0, header) for header in records[0].fields]
+    lines += [(record.line, str(value)) for record in records for value in record.fields.values()]
+    names = []
+    for line, text in lines:
+        is_header = line <= 1 and Record(line, {text: None}).has(HEADERS["name"])
+        if not is_header and not text.startswith("#") and (parts := _LIST_ITEM.fullmatch(text)):
+            names.append(Record(line or 1, {"name": parts[1], "detail": parts[2]}))
+    return names

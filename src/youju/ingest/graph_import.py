@@ -2,14 +2,15 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections import ChainMap, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from youju.errors import InvalidInput, MissingFolder
 from youju.graph.relation_types import relation_types
 from youju.graph.settings import NO_GRAPH, user_relations
 from youju.ingest import package
-from youju.ingest.curated import HEADERS, CuratedTable
+from youju.ingest.curated import HEADERS, CuratedTable, name_list
 from youju.ingest.prepare import prepare
 from youju.ingest.readers import Document, suffix_of
 from youju.ingest.records import Record, read_records
@@ -61,13 +62,14 @@ def import_graph(
         raise InvalidInput(
             f"No file has a column called {header}. Check its header.", f"没有文件含有名为 {header} 的列。请核对表头。"
         )
-    by_id = {row.qualifier[1:] or row.key: row for row in store.graph(Scope((collection,))).curated()}
-    claims = [CuratedTable(folder, rows, {}) for folder in packages if (rows := package.claim_rows(folder))]
-    # A table of aliases refers to the ids of another.
-    for table in sorted(claims + tables, key=lambda table: not table.has_names):
-        table.read_entities(by_id, default_type)
+    claims = [
+        CuratedTable(os.path.join(folder, "graph", "claims.csv"), rows, {})
+        for folder in packages
+        if (rows := package.claim_rows(folder))
+    ]
+    _read_entities(claims + tables, store.graph(Scope((collection,))).curated(), default_type)
     report = ImportReport()
-    batch = _sources(store, tables, collection, by_id, default_type, report)
+    batch = _sources(store, tables, collection, default_type, report)
     size = sum(
         os.path.getsize(os.path.join(top, name)) for one in packages for top, _, names in os.walk(one) for name in names
     )
@@ -85,6 +87,27 @@ def import_graph(
     return report
 
 
+def _read_entities(tables: list[CuratedTable], stored: list[NameRow], default_type: str) -> None:
+    """An id means the entity of its own folder; else that of any other table, so long as they agree on it."""
+    folders: dict[str, dict[str, NameRow]] = defaultdict(dict)
+    elsewhere = _agreed((row.qualifier[1:] or row.key, row) for row in stored)
+    # A table of aliases refers to the ids of another.
+    for table in sorted(tables, key=lambda table: not table.has_names):
+        table.by_id = ChainMap(folders[os.path.dirname(table.path)], elsewhere)
+        table.read_entities(default_type)
+    named_now = [entry for by_id in folders.values() for entry in by_id.items()]
+    for own_id, _ in named_now:
+        elsewhere.pop(own_id, None)
+    elsewhere |= _agreed(named_now)
+
+
+def _agreed(entries: Iterable[tuple[str, NameRow]]) -> dict[str, NameRow]:
+    meanings = defaultdict(list)
+    for own_id, row in entries:
+        meanings[own_id].append(row)
+    return {own_id: rows[-1] for own_id, rows in meanings.items() if len({row.key for row in rows}) == 1}
+
+
 def _tables(path: str) -> Iterator[tuple[str, list[Record]]]:
     if package.is_package(path):
         yield from package.tables(path)
@@ -100,6 +123,8 @@ def _tables(path: str) -> Iterator[tuple[str, list[Record]]]:
         )
     for file in files:
         records = list(read_records(file, lines_as="name" if suffix_of(file) in _NAME_LIST_SUFFIXES else None))
+        if all(len(record.fields) == 1 for record in records):
+            records = name_list(records)
         # The sheets of a workbook, or the rows of a JSONL file, may be entities and relations both.
         groups: dict[bool, list[Record]] = {}
         ends = f"{HEADERS['target']} {HEADERS['target_id']}"
@@ -112,7 +137,6 @@ def _sources(
     store: Store,
     tables: list[CuratedTable],
     collection: str,
-    by_id: dict[str, NameRow],
     default_type: str,
     report: ImportReport,
 ) -> list[tuple[FileState, list[NewSource]]]:
@@ -120,7 +144,7 @@ def _sources(
     batch, entities = [], set()
     for path in dict.fromkeys(table.path for table in tables):
         parts = [table for table in tables if table.path == path]
-        text, graph = CuratedTable.contents(parts, by_id, types, default_type)
+        text, graph = CuratedTable.contents(parts, types, default_type)
         label = "/".join(path.split(os.sep)[-2:])
         source = prepare(Document(text, os.path.basename(path)), "", NO_GRAPH)
         digest = hashlib.sha256(repr((text, graph)).encode()).hexdigest()[:CONTENT_DIGITS]

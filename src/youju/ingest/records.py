@@ -60,8 +60,8 @@ def read_records(path: str, *, lines_as: str | None = None) -> Iterator[Record]:
 
 
 def _json_records(path: str, text: str) -> Iterator[Record]:
-    is_array = text.lstrip().startswith("[")
-    for number, piece in enumerate([text] if is_array else text.split("\n"), 1):
+    is_whole = text.lstrip().startswith("[") or (suffix_of(path) == ".json" and not re.search(r"}\s*\n\s*{", text))
+    for number, piece in enumerate([text] if is_whole else text.split("\n"), 1):
         if not piece.strip():
             continue
         try:
@@ -69,7 +69,12 @@ def _json_records(path: str, text: str) -> Iterator[Record]:
             json.dumps(parsed, ensure_ascii=False).encode()  # Refuses half a character.
         except (ValueError, RecursionError) as error:
             raise _not_an_object(path, number - 1 + getattr(error, "lineno", 1)) from error
-        for line, row in enumerate(parsed if is_array else [parsed], number):
+        if is_whole and isinstance(parsed, dict):
+            # As in {"nodes": […], "links": […]}.
+            parsed = [
+                row for rows in parsed.values() if isinstance(rows, list) for row in rows if isinstance(row, dict)
+            ] or [parsed]
+        for line, row in enumerate(parsed if is_whole and isinstance(parsed, list) else [parsed], number):
             if not isinstance(row, Mapping):
                 raise _not_an_object(path, line)
             yield Record(line, dict(row))

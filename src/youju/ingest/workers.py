@@ -1,5 +1,6 @@
 """Run batches of work in order, in other processes when there is enough of it to pay for starting them."""
 
+import gc
 import os
 import threading
 import time
@@ -77,6 +78,8 @@ def _start_worker(parent: int) -> None:
             time.sleep(0.5)
         os._exit(0)
 
+    # Extraction makes millions of small tuples and no cycles, so frequent collection is wasted.
+    gc.set_threshold(100_000)
     # Ctrl-C reaches the whole process group, and only the parent should answer it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # On Windows a launcher may stand between the two, and an orphan is not given a new parent anyway.

@@ -139,7 +139,7 @@ class Library:
         self,
         question: str,
         *,
-        history: Sequence[Turn] = (),
+        history: Sequence[Turn] | None = None,
         collection: Collections = None,
         within: PathLike | None = None,
     ) -> Answer:
@@ -149,7 +149,7 @@ class Library:
         """
         from youju.answer.ask import ask
 
-        return ask(question, self._view(collection, within), history)
+        return ask(question, self._view(collection, within), history or ())
 
     def evaluate(self, golden: PathLike, *, collection: Collections = None) -> Evaluation:
         """Score the library on a file of questions whose answers are known."""

@@ -82,12 +82,11 @@ class Graph:
             return fused(query, network, view, network.predicates(relation), checked_limit(limit))
 
     def path(self, start: str, end: str, *, relation: Kinds = (), limit: int = 3) -> Paths:
-        from youju.graph.paths import find_paths
+        from youju.graph.paths import MOST_PATHS, find_paths
 
-        network = Network(self._store, self._scope)
-        return find_paths(
-            network, checked(start), checked(end), network.predicates(relation), checked_range("--limit", limit, 20)
-        )
+        names, limit = (checked(start), checked(end)), checked_range("--limit", limit, MOST_PATHS)
+        with self._reading() as network:
+            return find_paths(network, *names, network.predicates(relation), limit)
 
     def rank(self, by: Measure = "pagerank", *, type: str | None = None, limit: int = 20) -> Ranking:
         from youju.graph.metrics import MOST_RANKED, ranking

@@ -72,7 +72,7 @@ class Review:
         return self._queue().record(item, "split", {})
 
     def undo(self, *decisions: int) -> list[Decision]:
-        """With no number, undoes the latest decision."""
+        """With no number, undoes the latest decision, or all that were made in one go."""
         return self._queue().undo(decisions)
 
     def history(self) -> list[Decision]:
@@ -87,6 +87,4 @@ class Review:
         return Network(self._store, Scope())
 
     def _queue(self) -> Queue:
-        finder = QuoteFinder(self._store)
-        relations = RelationReview(self._network(), lambda quote: next(finder.anywhere(quote, Scope()), None))
-        return Queue(self._store, [relations])
+        return Queue(self._store, [RelationReview(self._network(), QuoteFinder(self._store).find)])

@@ -19,7 +19,7 @@ _ASKING = re.compile(
 )
 _IS_QUESTION = re.compile(r"\?|^(?:who|what|which|when|where|why|how) (?:is|are|was|were|do|does|did)\b")
 _FILLER = re.compile(
-    r"请问(?:一下)?|[你您]?(?:能不能|可不可以|可以|能否|能|请)?告诉我|我想(?:知道|了解|问)(?:一下)?|[你您]知道|麻烦[你您]?|帮我查"
+    r"^(?:不对|不是|no|actually|so),|^(?:事实上|其实|那么)|我[问说指]的是|请问(?:一下)?|[你您]?(?:能不能|可不可以|可以|能否|能|请)?告诉我|我想(?:知道|了解|问)(?:一下)?|[你您]知道|麻烦[你您]?|帮我查"
     r"|请?(?:介绍|解释|说明|讲|说|查)一下|请(?:介绍|解释)|的时候|\b(?:please|tell me|i want to know|do you know)\b"
 )
 _NATIVE_OF = re.compile(r"是?(?:哪里|哪儿|何处|何地|什么地方)的?人(?:氏)?")

@@ -1,7 +1,8 @@
 """Results that are slow to work out, kept until the graph changes."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from youju.store.database import Database
@@ -9,10 +10,14 @@ from youju.store.graph_reader import GraphReader
 
 Value = TypeVar("Value")
 
+_SAVE = """INSERT INTO caches SELECT ?, ?, ? FROM counters WHERE name = 'graph' AND CAST(last AS TEXT) = ?
+    ON CONFLICT (name) DO UPDATE SET state = excluded.state, value = excluded.value"""
+
 
 class Caches:
     def __init__(self, db: Database) -> None:
         self._db = db
+        self._unsaved: dict[str, tuple[str, str]] = {}
         self._in_memory: dict[str, tuple[object, Any]] = {}
 
     def in_memory(self, name: str, graph: GraphReader, compute: Callable[[], Value]) -> Value:
@@ -27,13 +32,21 @@ class Caches:
     def stored(self, name: str, graph: GraphReader, compute: Callable[[], Any]) -> Any:
         """Keeps a JSON value in the library, for every process."""
         name = f"{name} {json.dumps(graph.scope)}"
-        with self._db.reading():
+        with self.reading():
             state = str(graph.generation())
-            if kept := self._db.value("SELECT value FROM caches WHERE name = ? AND state = ?", [name, state]):
-                return json.loads(kept)
-            value = json.dumps(compute(), ensure_ascii=False)
-        with self._db.writing():
-            if state == str(graph.generation()):
-                self._db.rows("DELETE FROM caches WHERE name = ?", [name])
-                self._db.rows("INSERT INTO caches VALUES (?, ?, ?)", [name, state, value])
+            value = self._db.value("SELECT value FROM caches WHERE name = ? AND state = ?", [name, state])
+            if value is None:
+                unsaved = self._unsaved.get(name)
+                value = unsaved[1] if unsaved and unsaved[0] == state else json.dumps(compute(), ensure_ascii=False)
+                self._unsaved[name] = (state, value)
         return json.loads(value)
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """One moment for several reads. What was worked out is saved afterwards, as a reader cannot turn writer."""
+        with self._db.reading():
+            yield
+        if self._unsaved and not self._db.in_transaction():
+            unsaved, self._unsaved = self._unsaved, {}
+            with self._db.writing():
+                self._db.run_many(_SAVE, [(name, state, value, state) for name, (state, value) in [*unsaved.items()]])

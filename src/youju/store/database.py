@@ -67,6 +67,9 @@ class Database:
         """All that is read inside comes from one moment."""
         yield from self._transaction("BEGIN")
 
+    def in_transaction(self) -> bool:
+        return self._connection().in_transaction
+
     def verify(self) -> None:
         if (finding := self.value("PRAGMA integrity_check(1)")) != "ok":
             raise self._damaged(finding)

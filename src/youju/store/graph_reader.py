@@ -34,6 +34,7 @@ class Uncited(NamedTuple):
     row: RelationRow
     collection: str
     known_sources: int | None  # The last source's id when the quote was last found; None if it never was.
+    surroundings: str | None
 
 
 def _relation(row: Row) -> RelationRow:
@@ -132,7 +133,8 @@ class GraphReader:
         return [(one.source_id, end) for one in rows for end in (one.row.subject, one.row.object)]
 
     def uncited(self) -> list[Uncited]:
-        sql = f"""SELECT {_RELATION}, r.collection, r.known_sources FROM relations r WHERE r.home IS NOT NULL
+        sql = f"""SELECT {_RELATION}, r.collection, r.known_sources, r.surroundings FROM relations r
+            WHERE r.home IS NOT NULL
             AND NOT EXISTS (SELECT 1 FROM sources s WHERE s.id = r.source_id) AND {_STANDING}"""
         found = [Uncited(row[0], _relation(row), *row[18:]) for row in self._db.rows(sql)]
         return [one for one in found if not self.scope.collections or one.collection in self.scope.collections]

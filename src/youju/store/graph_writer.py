@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from youju.store.database import Database
-from youju.store.records import RelationRow, SourceGraph
+from youju.store.records import QuotePlace, RelationRow, SourceGraph
 
 _INSERT_RELATION = f"""INSERT INTO relations (owner_id, decision_id, source_id, key,
     subject_key, subject_qualifier, subject_name, subject_type, predicate,
@@ -46,10 +46,10 @@ class GraphWriter:
         self._db.rows("DELETE FROM relations WHERE owner_id = ?", [source_id])
         self.touch()
 
-    def state(self, decision_id: int, row: RelationRow, source_id: int | None, collection: str) -> None:
+    def state(self, decision_id: int, row: RelationRow, place: QuotePlace) -> None:
         """A relation that a person vouches for."""
-        known = self._db.value(_LAST_SOURCE)
-        self._db.rows(_INSERT_RELATION, [None, decision_id, source_id, *_fields(row), collection, known])
+        fields = [None, decision_id, None, *_fields(row), place.span["collection"], None]
+        self.anchor(self._db.value(f"{_INSERT_RELATION} RETURNING id", fields), place)
 
     def overrule(self, decision_id: int, keys: Sequence[str]) -> None:
         self._db.run_many("INSERT INTO overruled VALUES (?, ?)", [(key, decision_id) for key in set(keys)])
@@ -58,12 +58,13 @@ class GraphWriter:
         self._db.rows("DELETE FROM relations WHERE owner_id IS NULL AND decision_id = ?", [decision_id])
         self._db.rows("DELETE FROM overruled WHERE decision_id = ?", [decision_id])
 
-    def anchor(self, relation_id: int, source_id: int, span: tuple[str, int, int | None, int | None, str]) -> None:
-        """Record where a quote was found: its words, start, line, page and source's label."""
+    def anchor(self, relation_id: int, place: QuotePlace) -> None:
+        span = place.span
+        where = (span["quote"], span["start"], span["line"], span["page"], span["source"])
         self._db.rows(
-            f"""UPDATE relations SET source_id = ?, quote = ?, start = ?, line = ?, page = ?, home = ?,
-            known_sources = ({_LAST_SOURCE}) WHERE id = ?""",
-            [source_id, *span, relation_id],
+            f"""UPDATE relations SET source_id = ?, surroundings = ?, quote = ?, start = ?, line = ?, page = ?,
+            home = ?, known_sources = ({_LAST_SOURCE}) WHERE id = ?""",
+            [place.source_id, place.surroundings, *where, relation_id],
         )
         self.touch()
 

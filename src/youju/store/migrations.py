@@ -58,7 +58,7 @@ def m002_graph(db: Database) -> None:
             subject_type TEXT NOT NULL, predicate TEXT NOT NULL,
             object_key TEXT NOT NULL, object_qualifier TEXT NOT NULL, object_name TEXT NOT NULL,
             object_type TEXT NOT NULL, tier TEXT NOT NULL, quote TEXT NOT NULL, start INTEGER, line INTEGER,
-            page INTEGER, home TEXT, collection TEXT, known_sources INTEGER)""",
+            page INTEGER, home TEXT, collection TEXT, known_sources INTEGER, surroundings TEXT)""",
         "CREATE INDEX relations_by_owner ON relations (owner_id)",
         "CREATE INDEX relations_by_key ON relations (key)",
         "CREATE INDEX relations_by_subject ON relations (subject_key)",
@@ -78,6 +78,10 @@ def m003_review(db: Database) -> None:
             summary TEXT NOT NULL, person TEXT NOT NULL, at TEXT NOT NULL, salt TEXT NOT NULL,
             undone INTEGER NOT NULL)""",
         "CREATE TABLE overruled (key TEXT NOT NULL, decision_id INTEGER NOT NULL, PRIMARY KEY (key, decision_id))",
+        # A source that a decision names. Its label and digest follow it through renames and edits.
+        """CREATE TABLE decided_sources (
+            id INTEGER PRIMARY KEY, decision_id INTEGER NOT NULL, collection TEXT NOT NULL, label TEXT NOT NULL,
+            digest TEXT NOT NULL)""",
         # The log holds no text, so that a decision's words can be erased and the chain still checks.
         """CREATE TABLE audit (
             id INTEGER PRIMARY KEY, at TEXT NOT NULL, action TEXT NOT NULL, decision_id INTEGER NOT NULL,

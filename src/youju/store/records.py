@@ -139,6 +139,12 @@ class SpanFields(TypedDict):
     page: int | None
 
 
+class QuotePlace(NamedTuple):
+    source_id: int
+    span: SpanFields
+    surroundings: str  # The rest of the quote's sentence, which may deny it.
+
+
 class Passage(NamedTuple):
     id: int
     source_id: int

@@ -65,6 +65,18 @@ class ReviewRecords:
         sql = "SELECT * FROM decisions WHERE action IN ({}) AND undone = 0 ORDER BY id"
         return [DecisionRow(*row) for row in self._db.rows_among(sql, actions)]
 
+    def name_source(self, decision_id: int, fingerprint: Sequence[str]) -> None:
+        sql = "INSERT INTO decided_sources (decision_id, collection, label, digest) VALUES (?, ?, ?, ?)"
+        self._db.rows(sql, [decision_id, *fingerprint])
+
+    def follow_source(self, row_id: int, fingerprint: Sequence[str]) -> None:
+        sql = "UPDATE decided_sources SET collection = ?, label = ?, digest = ? WHERE id = ?"
+        self._db.rows(sql, [*fingerprint, row_id])
+
+    def decided_sources(self) -> list[tuple[int, int, str, str, str]]:
+        """Its own id, the decision's, and the source's collection, label and digest."""
+        return self._db.rows("SELECT * FROM decided_sources")
+
     def log(self, row: AuditRow) -> None:
         self._db.rows(f"INSERT INTO audit VALUES ({marks(row)})", row)
 

@@ -119,7 +119,7 @@ class Store:
 
     def reading(self) -> AbstractContextManager[None]:
         """One moment for several reads."""
-        return self._db.reading()
+        return self.caches.reading()
 
     def indexing(self, *, wait: bool = True) -> "Indexer":
         from youju.store.indexer import Indexer
