@@ -181,3 +181,19 @@ def test_namesakes_in_one_source_stay_apart(library, write):
     library.add(write({"a.txt": text}))
     born = {(one.subject.detail, one.object.name) for one in library.graph.relations(relation="born_in")}
     assert born == {("1901", "London"), ("1580", "Willoughby")}
+
+
+@pytest.mark.parametrize(
+    "doubted",
+    [
+        "Suppose Carl West was born in Leeds.",
+        "Carl West was born in Leeds, according to an unreliable source.",
+        "Carl West was born in Leeds. This is untrue.",
+        "In the novel, Carl West was born in Leeds.",
+        "唐文龙出生于西安。此说不确。",
+        "在小说中，唐文龙出生于西安。",
+    ],
+)
+def test_supposed_fictional_and_retracted_statements_are_no_relations(library, write, doubted):
+    library.add(write({"doubted.txt": doubted, "plain.txt": "Carl West was born in Leeds.\n\n唐文龙出生于西安。"}))
+    assert (len(library.graph.relations(source="plain.txt")), library.graph.relations(source="doubted.txt")) == (2, [])

@@ -6,6 +6,7 @@ from youju.graph.extraction.notation import Notation
 _REACH = 400
 # Old editions put a full stop after every few characters. 或云。 still governs this many characters of them.
 _GOVERNED = 12
+_AFTERTHOUGHT = 30
 
 
 def is_hedged(text: str, start: int, end: int, notation: Notation, *, presupposed: bool) -> bool:
@@ -20,12 +21,13 @@ def is_hedged(text: str, start: int, end: int, notation: Notation, *, presuppose
     pause = regex("[,;]").search(text, end, last)
     clause_start = max(text.rfind(",", first, start), text.rfind(";", first, start), first)
     clause_end = pause.start() if pause else last
+    looks_back = bool(regex("{looking_back}").match(text, last + text.startswith(" ", last)))
     return bool(
         text[last - 1] == "?"
         or _is_speech(text, start)
         or regex("{governing}").search(regex("{harmless}").sub("", text[first : end if presupposed else clause_end]))
         or regex("{negation}").search(regex("{harmless}").sub("", text[clause_start:clause_end]))
-        or regex("{retraction}").search(text, end, last)
+        or regex("{retraction}").search(text, end, last + _AFTERTHOUGHT * looks_back)
     )
 
 
