@@ -58,7 +58,8 @@ def extraction_for(store: Store) -> Extraction:
 @contextmanager
 def running(store: Store, extraction: Extraction, slow: int, total: int, progress: Progress | None) -> Iterator["Run"]:
     """Sizes are in bytes: of the slow work, and of all of it."""
-    with store.indexing() as indexer, closing(Workers(slow)) as workers:
+    # Where workers do the slow part, one thread keeps the index up with them, in half the memory.
+    with closing(Workers(slow)) as workers, store.indexing(threads=1 if workers.count else 2) as indexer:
         yield Run(store, indexer, workers, extraction, total, progress)
     anchor_quotes(store)
 

@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 
 _WORTH_WORKERS_BYTES = 4_000_000
 _MOST_WORKERS = 8
-_BATCH_BYTES = 2_000_000
+_BATCH_BYTES = 1_500_000
 _BATCH_ITEMS = 500
 
 
@@ -37,13 +37,13 @@ def batched(sized: Iterable[tuple[Item, int]]) -> Iterator[tuple[list[Item], int
 class Workers:
     def __init__(self, total_bytes: int) -> None:
         self._pool: Any = None
-        self._count = 0
+        self.count = 0
         if total_bytes >= _WORTH_WORKERS_BYTES:
             # loky starts fresh interpreters, and needs no __main__ guard in the caller's script.
             import loky
 
-            self._count = min(loky.cpu_count(), _MOST_WORKERS)
-            self._pool = loky.ProcessPoolExecutor(self._count, initializer=_start_worker, initargs=(os.getpid(),))
+            self.count = min(loky.cpu_count(), _MOST_WORKERS)
+            self._pool = loky.ProcessPoolExecutor(self.count, initializer=_start_worker, initargs=(os.getpid(),))
 
     def map(
         self, work: Callable[[list[Item]], Result], batches: Iterable[tuple[list[Item], int]]
@@ -56,7 +56,7 @@ class Workers:
         try:
             for batch, size in batches:
                 flying.append((self._pool.submit(work, batch), size))
-                if len(flying) > 2 * self._count:
+                if len(flying) > 2 * self.count:
                     yield flying[0][0].result(), flying.popleft()[1]
             yield from ((future.result(), size) for future, size in flying)
         except BrokenExecutor as error:

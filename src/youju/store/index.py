@@ -18,9 +18,8 @@ from youju.text.terms import BAR, han_and_words, is_word
 
 # Raise the number whenever the fields or the tokens change: an index of another layout is built anew.
 LAYOUT = f"2-{FOLD_VERSION:08x}"
-# Large enough that 30M characters make fewer than the eight segments that start a merge.
-_HEAP_BYTES = 170_000_000
-_WRITER_THREADS = 2
+# For each thread: large enough that 30M characters make fewer than the eight segments that start a merge.
+_HEAP_BYTES = 85_000_000
 _NAME_MARK = "@"
 _SENTINEL = "watermark"
 # A passage counts as written in a script when it has this many tokens of it.
@@ -121,8 +120,8 @@ class Snapshot:
 class Writer:
     """Holds tantivy's lock until closed. Its methods raise ValueError when the disk refuses."""
 
-    def __init__(self, index: tantivy.Index) -> None:
-        self._writer = index.writer(_HEAP_BYTES, _WRITER_THREADS)
+    def __init__(self, index: tantivy.Index, threads: int) -> None:
+        self._writer = index.writer(_HEAP_BYTES * threads, threads)
 
     def add(self, passage: Passage) -> None:
         han, words = han_and_words(f"{passage.heading}。{passage.text}{passage.ahead}")
@@ -170,10 +169,10 @@ class Index:
                 self._latest = stamp, Snapshot(self._open().searcher(), self.folder)
             return self._latest[1]
 
-    def writer(self) -> Writer:
+    def writer(self, threads: int) -> Writer:
         with _reading(self.folder):
             index = self._open()
-        return Writer(index)
+        return Writer(index, threads)
 
     def is_intact(self) -> bool:
         """Whether every segment file matches the checksum in its footer."""

@@ -23,11 +23,12 @@ _COMMIT_SECONDS = 30
 class Indexer:
     """Use as a context manager, and call `follow` after each batch of rows."""
 
-    def __init__(self, folder: Path, index: Index, passages: Passages, *, wait: bool = True) -> None:
+    def __init__(self, folder: Path, index: Index, passages: Passages, *, wait: bool, threads: int) -> None:
         self._folder = folder
         self._index = index
         self._passages = passages
         self._wait = wait
+        self._threads = threads
         self._lock = FileLock(folder / "index.lock")
         self._writer: Writer | None = None
         self._seen = Watermark()
@@ -49,7 +50,7 @@ class Indexer:
         with self._writing():
             if not self._take_lock():
                 return
-            self._writer = writer = self._writer or self._index.writer()
+            self._writer = writer = self._writer or self._index.writer(self._threads)
             while self._seen != (target := self._passages.watermark()):
                 for source_id in self._passages.removed_sources(self._seen.removal, target.removal):
                     writer.delete_source(source_id)

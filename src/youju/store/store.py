@@ -121,10 +121,10 @@ class Store:
         """One moment for several reads."""
         return self.caches.reading()
 
-    def indexing(self, *, wait: bool = True) -> "Indexer":
+    def indexing(self, *, wait: bool = True, threads: int = 2) -> "Indexer":
         from youju.store.indexer import Indexer
 
-        return Indexer(self.folder, self._index, self.passages, wait=wait)
+        return Indexer(self.folder, self._index, self.passages, wait=wait, threads=threads)
 
     def check(self) -> Health:
         self._db.verify()
