@@ -1,4 +1,7 @@
-"""How often `ask` takes the route that a question calls for, over the sample collection."""
+"""How often `ask` takes the route that a question calls for, over the sample collection.
+
+The rules were tuned on routing.jsonl. Do not tune them on routing_unseen.jsonl: it shows how they do on new wordings.
+"""
 
 import json
 import tempfile
@@ -10,13 +13,12 @@ HERE = Path(__file__).parent
 
 
 def main() -> None:
-    rows = [json.loads(line) for line in (HERE / "routing.jsonl").read_text(encoding="utf-8").splitlines()]
     with tempfile.TemporaryDirectory() as scratch, Library(scratch) as library:
         library.add(HERE.parent / "examples/translators")
-        misses = [(row, taken) for row in rows if (taken := library.ask(row["question"]).route) != row["route"]]
-    for row, taken in misses:
-        print(f"{row['question']}  {row['route']}, but took {taken}")
-    print(f"Right route: {100 * (1 - len(misses) / len(rows)):.1f}% of {len(rows)}")
+        for name in ("routing.jsonl", "routing_unseen.jsonl"):
+            rows = [json.loads(line) for line in (HERE / name).read_text(encoding="utf-8").splitlines()]
+            right = sum(library.ask(row["question"]).route == row["route"] for row in rows)
+            print(f"{name}: the right route for {100 * right / len(rows):.1f}% of {len(rows)}")
 
 
 if __name__ == "__main__":

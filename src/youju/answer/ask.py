@@ -99,6 +99,8 @@ class _Pipeline:
         leading = routing.frame.is_plain or routing.intent == "compare"
         if routing.intent in ("explain", "compare") and quoted:
             leading = False
+        if not routing.frame.is_plain and routing.intent in ("explain", "relations"):
+            stated = [one for one in stated if any(one.evidence[0].overlaps(other.evidence[0]) for other in quoted)]
         sentences = _merged(stated, quoted) if leading else _merged(quoted, stated) if quoted else []
         entities = [*graph.entities, *(end for one in graph.relations for end in (one.subject, one.object))]
         is_weighed = not (mentions or (leading and stated))

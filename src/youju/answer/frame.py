@@ -1,8 +1,10 @@
 """The bare shape of a question: the things that it names, and the relations that it asks for."""
 
 import re
+import tomllib
 from dataclasses import dataclass, field
 from itertools import pairwise
+from pathlib import Path
 
 from youju.graph.keys import name_key
 from youju.graph.network import Network
@@ -17,47 +19,20 @@ NAME = "\ue000"
 _LONGEST_UNKNOWN_NAME = 8
 _LONGEST_UNKNOWN_NAME_IN_WORDS = 3
 
-# What a question asks to have done with its subjects. These words are no part of a subject.
-_ASKS = {
-    "compare": r"比较|对比|相比|比起来|比一比|区别|不同之处|不同点?|不一样|异同|差[别异]|差在"
-    r"|共同点?|共同之处|相同点?|相似之处"
-    r"|\b(?:compar\w+|differ\w*|contrast|in common|versus|vs|similar\w*)\b",
-    "connect": r"关系|联系|关联|连[接结到]|相连|相关联?|有关[系联]?|渊源|交集|扯上|路径|[串连]起|[串连]上"
-    r"|\b(?:connect\w*|link\w*|relat\w+|associated|path|chain|to do with)\b",
-    "explain": r"什么是|什么叫做?|何谓|谁是|啥是|啥叫|"
-    r"是(?:一?[个部位种座本])?(?:谁|啥|什么样?|何人|怎样|何许人|干[什嘛]|做什么)"
-    r"|介绍|解释|讲讲|说说"
-    r"|谈谈|聊聊|简述|简介|概述|说明|含义|定义|意思|指的?是?什么|^(?:who|what)(?: exactly)?(?: is| was| are| were|'s)\b"
-    r"|\b(?:explain|describe|tell me|introduce|define|definition|overview|mean\w*)\b",
-}
-_ASKING = {name: re.compile(pattern) for name, pattern in _ASKS.items()}
+WORDINGS = tomllib.loads(Path(__file__).with_name("intents.toml").read_text(encoding="utf-8"))
+_ASKING = {name: re.compile("|".join(patterns)) for name, patterns in WORDINGS["asks"].items()}
+_IMPLIED = [(re.compile(pattern), meant) for pattern, meant in WORDINGS["implied"].items()]
 _MANNER = re.compile(r"(?:怎么|如何|怎样)(?!的|一)|^how (?:did|was|were|does|do)\b")
-# Questions that ask for a relation without its word.
-_IMPLIED = tuple(
-    (re.compile(pattern), meant)
-    for pattern, meant in (
-        (r"是?(?:哪里|哪儿|何处|何地|什么地方|哪国)的?人氏?", "的籍贯"),
-        (
-            r"(?<![生于住世寂葬家])[是]?(?:在(?:哪里|哪儿|何处|什么地方|哪一?[个座][^的]{1,2}|哪))(?=[呢啊呀]?\W*$)",
-            "位于",
-        ),
-        (r"^where (?:is|was) (.*) from\W*$", r"\1 hometown"),
-        (r"^where is ((?!.*\b(?:located|situated|buried)\b).*?)\W*$", r"\1 located"),
-        (r"是?[跟向从]谁[学受]\w*", "师从谁"),
-    )
-)
-# Words that may stand round a subject without adding a condition to the question.
-_IDLE = """
-人 人物 地方 地点 名字 机构 组织 实体 寺院 寺庙 城市 国家 书 经 经典 佛经 论 作品 部 本 位 座 过 曾 曾经 由 给 去 啊
-呀 啦 呢 吧 呗 吗 嘛 出 成 来 里 哪 些 一 还 又 主要 分别 到底 究竟 直接 年 年份 时候 叫 啥 之间 中间 两 者 俩 间 上
-下 中 图谱 样 么 东西 概念 词 术语 我 你 请 帮 能 可以 有没有 他 她 它 他们 后来 通过 透过 详细 简单 简要 更多 再
-继续 然后 生平 指 大师 法师 禅师 和尚 三藏 先生 起来 回事 列出 列举 收 school person people place name organisation
-organization entity temple monastery city country book text sutra work year term concept list all ever two each other
-graph exactly under more give brief briefly short him they get show directly what which who whom where when why how
-"""
-_IDLE_KEYS = frozenset(map(key_of, _IDLE.split())) | FUNCTION_TOKENS
+_IDLE_KEYS = frozenset(map(key_of, WORDINGS["words"]["idle"].split())) | FUNCTION_TOKENS
 _EDGES = sorted(_IDLE_KEYS, key=len, reverse=True)
-_BETWEEN_SLOTS = re.compile(r"[|的和与跟同到从]| (?:and|of|between|to|from|with|by|s) ")
+_PAIR = re.compile(
+    f"{NAME}[是怎么样如何]*[和与跟同到](?![哪谁什])|.[和与跟同到]{NAME}|{NAME}.* (?:and|to|with) (?! wh)."
+    f"|{NAME}.*[联接结]到(?![哪谁什])|. and {NAME}"
+)
+# The noun after a question word names the kind of answer: 什么学派, which monastery.
+_KIND_OF_ANSWER = re.compile(r"(?:什么|哪[些几一]?[部个位本座种]?)[^\W的和与跟了是有]{1,2}(?=[呢啊呀]?\W*$)")
+_POSSESSIVE = re.compile(f"{NAME}(?:.{{0,4}}[的之]| s )| (?:of|in) (?: the )?{NAME}")
+_BETWEEN_SLOTS = re.compile(r"[|的和与跟同从]|到(?!底)| (?:and|of|between|to|from|with|by|s) ")
 
 
 @dataclass(frozen=True)
@@ -75,6 +50,8 @@ class Frame:
     asks: set[str] = field(default_factory=set)
     slots: int = 0  # The stretches that are left when relations and idle words are gone.
     words: int = 0  # About how many words they hold.
+    has_pair: bool = False  # Two things are set side by side: A 和 B, A to B.
+    has_possessive: bool = False
     slots_are_names: bool = False  # Each is a known entity, or could be one that extraction missed.
     is_plain: bool = False  # Each is a known entity, so the question says nothing that the graph cannot check.
 
@@ -89,15 +66,31 @@ def frame_of(query: Query, network: Network, view: View) -> Frame:
     frame.key, frame.names = _with_names_marked(name_key(folded), network)
     cues = network.types.cues
     for word in sorted((word for word in cues if word in frame.key), key=len, reverse=True):
-        start = frame.key.index(word)
+        # One character is a verb only by itself: 译了, but not 译主.
+        found = re.search(
+            re.escape(word) + (f"(?=[了过的出有在于哪什啥谁是|{NAME}]|$)" if len(word) == 1 else ""), frame.key
+        )
+        if not found:
+            continue
+        start = found.start()
         if all(start + len(word) <= other.at or start >= other.end for other in frame.relations):
             frame.relations.append(AskedRelation(cues[word], start, start + len(word)))
     frame.relations.sort(key=lambda asked: asked.at)
     slots = _slots(folded, frame)
     unknown = [slot for slot in slots if slot.strip(NAME)]
-    frame.slots = sum(len(slot) if not slot.strip(NAME) else 1 for slot in slots)
-    frame.words = round(sum(1 if is_word(token) else 0.5 for slot in unknown for token in tokens_of(slot)))
+    # Names that touch, as in 庐山慧远, are one thing.
+    frame.slots = len(slots)
+    frame.words = round(
+        sum(
+            1 if is_word(token) else 0.5
+            for slot in unknown
+            for token in tokens_of(slot)
+            if token not in _IDLE_KEYS and token != NAME
+        )
+    )
     frame.slots_are_names = all(_may_be_a_name(slot, frame, view) for slot in unknown)
+    frame.has_pair = bool(_PAIR.search(frame.key))
+    frame.has_possessive = bool(_POSSESSIVE.search(frame.key))
     frame.is_plain = not unknown
     return frame
 
@@ -113,6 +106,8 @@ def _with_names_marked(key: str, network: Network) -> tuple[str, list[str]]:
 
 
 def _slots(folded: str, frame: Frame) -> list[str]:
+    if frame.relations:
+        folded = _KIND_OF_ANSWER.sub(" 的 ", folded)
     for pattern in _ASKING.values():
         folded = pattern.sub(" 的 ", folded)
     rest = key_of(name_key(without_asking(folded, " 的 ")))

@@ -29,13 +29,13 @@ _KINDS: tuple[tuple[Kind, str, str], ...] = (
     ),
     (
         "amount",
-        r"多少|几(?![乎何内])|多[长大高久远重深宽]|\bhow (?:many|much|long|old|far|large|big|high|often)"
+        r"多少|(?<!哪)几(?![乎何内])|多[长大高久远重深宽]|\bhow (?:many|much|long|old|far|large|big|high|often)"
         r"|\bwhat (?:percent|number|proportion|age)",
         rf"\d+(?![\d年月日])|[二两三四五六七八九十百千万亿]|\b(?i:{_COUNTING})\b",
     ),
     (
         "reason",
-        r"为什么|为何|原因|缘故|因何|\bwhy\b",
+        r"为什么|为啥|为何|原因|缘故|因何|\bwhy\b",
         r"因|由于|为了|所以|故|导致|以[便免]|\b(?:because|due|since|so|order)\b",
     ),
     ("person", r"谁|何人|哪一?[位名]|什么人|\bwho(?:m|se)?\b", r"[·‧．由]|(?<=\w )[A-Z][a-z]+"),

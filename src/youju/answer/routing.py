@@ -1,13 +1,10 @@
 """Choose, by rules, which of the six routes a question takes."""
 
 import re
-import tomllib
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 from typing import Literal
 
-from youju.answer.frame import Frame, frame_of
+from youju.answer.frame import WORDINGS, Frame, frame_of
 from youju.answer.question import Kind
 from youju.answer.types import Route
 from youju.graph.network import Network
@@ -28,8 +25,12 @@ _ROUTES: dict[Intent, Route] = {
     "relations": "graph_direct",
 }
 _STILL_ASKS = re.compile(r"\?\W*$|我[问说指]的是|[谁哪]|什么|^\w+, (?:who|what|when|where|which|how)\b|\bi mean")
+_OF_THE_GRAPH = re.compile(
+    r"(?<![因识])图谱|关系网|整[个张](?:网络|图)|\b(?:the|this) (?:whole |entire )?graph\b|\bwhole network\b"
+)
 _LONGEST_GRAPH_QUESTION = 60
 _WORDS_THAT_STAND_ALONE = 3
+_WORDS_BESIDE_NAMES = 2
 DATED = ("born_on", "died_on")
 
 
@@ -43,41 +44,47 @@ class Routing:
         return _ROUTES[self.intent]
 
 
-@cache
-def _wordings() -> list[tuple[Intent, re.Pattern[str]]]:
-    table = tomllib.loads(Path(__file__).with_name("intents.toml").read_text(encoding="utf-8"))
-    return [
-        (intent, re.compile(re.sub(r"\{([a-z]+)\}", lambda part: table["parts"][part[1]], "|".join(patterns))))
-        for intent, patterns in table["intents"].items()
-    ]
+_BY_WORDING: list[tuple[Intent, re.Pattern[str]]] = [
+    (intent, re.compile(re.sub(r"\{([a-z]+)\}", lambda part: WORDINGS["parts"][part[1]], "|".join(patterns))))
+    for intent, patterns in WORDINGS["intents"].items()
+]
 
 
 def route(query: Query, kind: Kind, network: Network, view: View, *, has_dangling_pronoun: bool) -> Routing:
     folded = fold(query.text)
-    for intent, wording in _wordings():
+    for intent, wording in _BY_WORDING:
         if wording.search(folded) and (intent != "correction" or not _STILL_ASKS.search(folded)):
             return Routing(intent, Frame())
     if len(query.sequence) > _LONGEST_GRAPH_QUESTION:
         return Routing("text", Frame())
     frame = frame_of(query, network, view)
+    if not frame.names and kind != "definition" and _OF_THE_GRAPH.search(folded):
+        return Routing("rank", frame)
     if not frame.names and (not frame.slots or (has_dangling_pronoun and frame.words < _WORDS_THAT_STAND_ALONE)):
         return Routing("no_subject", frame)
     return Routing(_by_shape(frame, kind, query), frame)
 
 
 def _by_shape(frame: Frame, kind: Kind, query: Query) -> Intent:
-    if frame.slots > 1 and frame.names and "compare" in frame.asks:
-        return "compare"
-    if not frame.slots_are_names:
-        return "connect" if len(frame.names) > 1 and "connect" in frame.asks else "text"
-    if frame.slots == 2 and ("connect" in frame.asks or "compare" in frame.asks):
-        return "compare" if "compare" in frame.asks else "connect"
+    """A few words beyond the names do not change what is asked; they only keep the graph from answering alone."""
+    is_about_names = frame.slots_are_names or (bool(frame.names) and frame.words <= _WORDS_BESIDE_NAMES)
+    if len(frame.names) > 1 or (frame.slots > 1 and is_about_names):
+        if "compare" in frame.asks:
+            return "compare"
+        if "connect" in frame.asks and (len(frame.names) > 1 or frame.has_pair):
+            return "connect"
     is_dated = any(cue.predicate in DATED for asked in frame.relations for cue in asked.cues)
-    if kind in ("amount", "reason") or (kind == "time" and not is_dated) or "manner" in frame.asks:
-        return "explain" if frame.slots == 1 and "explain" in frame.asks and kind == "other" else "text"
-    if frame.slots == 1 and (frame.relations or "connect" in frame.asks):
-        return "relations"
-    if frame.relations:
-        return "relations" if len(frame.names) == frame.slots == 2 else "text"
-    is_bare = query.gap is None and not frame.asks
-    return "explain" if frame.slots == 1 and ("explain" in frame.asks or (is_bare and frame.names)) else "text"
+    wants_detail = kind in ("amount", "reason") or (kind == "time" and not is_dated) or "manner" in frame.asks
+    if not is_about_names or (wants_detail and not (kind == "other" and ("explain" in frame.asks or frame.has_pair))):
+        return "text"
+    if frame.relations and "explain" in frame.asks and not frame.names and kind == "definition":
+        return "explain"
+    if frame.relations or "connect" in frame.asks:
+        return "relations" if frame.names or frame.slots == 1 else "text"
+    if frame.has_pair and len(frame.names) == 2 and kind == "other":
+        return "connect"
+    # "X in a nutshell" asks about X, and "X's style" about something that X has.
+    is_about_one = len(frame.names) == 1 and not frame.has_possessive and kind in ("other", "definition", "person")
+    if "explain" in frame.asks and ((frame.slots == 1 and frame.slots_are_names) or is_about_one):
+        return "explain"
+    return "explain" if query.gap is None and not frame.asks and frame.names and frame.is_plain else "text"

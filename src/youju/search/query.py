@@ -13,14 +13,17 @@ from youju.text.terms import BAR, is_word, key_of, tokens_of
 _QUOTED = re.compile(r'["＂“]([^"＂“”]+)["＂”]')
 _ASKING = re.compile(
     r"[为叫]?[什甚]么(?:时候|时间|地方|名字|原因|意思|样的?)?|啥|咋|怎么样?的?|怎样的?|如何|多少|多久|是否"
-    r"|哪(?!吒)(?:里|儿|些|[一两二三四几]?[个位种项部座条家本首支名类]?)|谁|[吗呢](?=\W*$)|为何|何(?=[时处地人种年者谓物事国])."
+    r"|哪(?!吒)(?:里|儿|些|[一两二三四几]?[个位种项部座条家本首支名类]?)|谁|[吗呢](?=\W*$)|为何"
+    r"|何(?=[时处地人种年者谓物事国])."
     r"|(?<=[是于在有为因以由])何|几(?![乎何内])"
     r"|\b(?:how (?:many|much|long)|what (?:kind|type|sort) of|what|which|who[m]?|whose|when|where|why|how)\b"
 )
 _IS_QUESTION = re.compile(r"\?|^(?:who|what|which|when|where|why|how) (?:is|are|was|were|do|does|did)\b")
 _FILLER = re.compile(
-    r"^(?:不对|不是|no|actually|so),|^(?:事实上|其实|那么)|我[问说指]的是|请问(?:一下)?|[你您]?(?:能不能|可不可以|可以|能否|能|请)?告诉我|我想(?:知道|了解|问)(?:一下)?|[你您]知道|麻烦[你您]?|帮我查"
-    r"|请?(?:介绍|解释|说明|讲|说|查)一下|请(?:介绍|解释)|的时候|\b(?:please|tell me|i want to know|do you know)\b"
+    r"^(?:不对|不是|no|actually|so),|^(?:事实上|其实|那么)|我[问说指]的是|请问(?:一下)?|[你您]?(?:能不能"
+    r"|可不可以|可以|能否|能|请)?告诉我|我想(?:知道|了解|问)(?:一下)?|[你您]知道|麻烦[你您]?|帮我查"
+    r"|请?(?:介绍|解释|说明|讲|说|查)一下|请(?:介绍|解释)|的时候|\b(?:please|tell me|i(?: want|'d like"
+    r"| would like) to know|do you know)\b"
 )
 _NATIVE_OF = re.compile(r"是?(?:哪里|哪儿|何处|何地|什么地方)的?人(?:氏)?")
 _FUNCTION_WORDS = """
