@@ -85,7 +85,10 @@ def _likely_duplicates(entities: list[Entity]) -> list[list[str]]:
     by_id = {entity.id: entity for entity in entities if "#" not in entity.id}
     pairs = []
     for key, entity in by_id.items():
-        shorter = [without_honorific(key) if entity.type == "person" else key.removeprefix("佛说"), key.replace(" ", "")]
+        shorter = [
+            without_honorific(key) if entity.type == "person" else key.removeprefix("佛说"),
+            key.replace(" ", ""),
+        ]
         for other in dict.fromkeys(shorter):
             if len(other) > 1 and other != key and other in by_id and by_id[other].type == entity.type:
                 pairs.append([key, other])
