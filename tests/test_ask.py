@@ -93,3 +93,11 @@ def test_evaluation_counts_misses_in_a_spreadsheet_export(library, write):
 def test_unusable_golden_file_names_the_cause(library, write, content, cause):
     with pytest.raises(InvalidInput, match=cause):
         library.evaluate(write({"g.jsonl": content}) / "g.jsonl")
+
+
+def test_short_question_needs_a_sentence_that_says_that_kind_of_thing(library, write):
+    library.add(
+        write({"a.txt": "五〇九号是山苹果施者品。\n\n均如于天祐十四年（新罗神德王六年）生于黄州。"}), graph=False
+    )
+    assert library.ask("苹果在哪里？").status == "no_evidence"
+    assert "黄州" in library.ask("均如生于哪里？").sentences[0].text

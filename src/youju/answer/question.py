@@ -62,6 +62,7 @@ _SHOWS_DEFINITION = (
     r"|(?:is|are|was|were) (?:an?|the|one)\b|refers|means)"
     r"|(?:[称名谓叫]之?[为做作曰]|是名|called |known as )\W?{0}"
 )
+_SHOWS_WHERE = r"位[于在]|[坐座]落|地处|{0}.{{0,6}}[在址]|[省市县州].{{0,6}}{0}|{0}.*\b(?:in|at|on|near) "
 _BEFORE_ASKING = re.compile("(?=是[谁誰哪什])")
 _FRAMING = FUNCTION_TOKENS.union(tokens_of(key_of("what which who when where why how 谁 什 哪 吗 何 几")))
 _NEAR_GAP_TOKENS = 4
@@ -91,6 +92,8 @@ class Question:
             self.kind, self._shows = "definition", re.compile(_SHOWS_DEFINITION.format(subject), re.IGNORECASE)
         self._folded = folded
         self.words = self._content_words()
+        if self.kind == "place" and len(self.words) == 1:
+            self._shows = re.compile(_SHOWS_WHERE.format(re.escape(fold(self.words[0].text))), re.IGNORECASE)
         self.weights = {word.key: self._weight(word) for word in self.words}
         gap = len(query.sequence) if query.gap is None else query.gap
         self.before_gap = [token for token in query.sequence[:gap] if token != BAR][-_NEAR_GAP_TOKENS:]
@@ -107,7 +110,7 @@ class Question:
     def _content_words(self) -> list[Word]:
         remaining = "".join(self.terms.query.sequence)
         found = {}
-        for word in words(_BEFORE_ASKING.sub(" ", self.terms.query.text)):
+        for word in self._rejoined(words(_BEFORE_ASKING.sub(" ", self.terms.query.text))):
             key = word.key
             # The segmenter may join a question word to its neighbour, as in 哪年.
             while key and key not in remaining and not is_word(key):
@@ -119,6 +122,22 @@ class Question:
             if not any(key in other or other in key for other in found):
                 found[key] = Word(key, key, 0, False, False, "")
         return list(found.values())
+
+    def _rejoined(self, segmented: list[Word]) -> list[Word]:
+        """The segmenter cuts a name that it does not know (均如) into characters, each too common to count."""
+        joined: list[Word] = []
+        for word in segmented:
+            last = joined[-1] if joined else word
+            is_pair = len(last.key) == len(word.key) == word.start - last.start == 1
+            if (
+                is_pair
+                and self.terms.frequency.get(last.key + word.key)
+                and FUNCTION_TOKENS.isdisjoint(last.key + word.key)
+            ):
+                joined[-1] = last._replace(text=last.text + word.text, key=last.key + word.key)
+            else:
+                joined.append(word)
+        return joined
 
     def _weight(self, word: Word) -> float:
         tokens = tokens_of(word.key)

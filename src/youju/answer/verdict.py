@@ -9,6 +9,9 @@ from youju.search.ranking import passage_features
 from youju.search.weights import MODELS
 from youju.text.terms import BAR
 
+_PLAIN_CASE = 0.6
+_RARE = 0.4
+
 
 class VerdictFeatures(NamedTuple):
     """None compares one passage with another: a collection that says a thing twice must not be trusted less."""
@@ -40,6 +43,7 @@ class VerdictFeatures(NamedTuple):
     lacks_kind: float
     lacks_number: float
     defines: float
+    says_it_all: float
     log_words: float
     in_chinese: float
     names_not_nearby: float
@@ -92,6 +96,7 @@ def verdict_features(question: Question, best: Candidate) -> VerdictFeatures:
         best.features.lacks_kind,
         best.features.lacks_number,
         best.features.defines,
+        all(word in match.keys[best.number] for word in weights) and not best.features.lacks_kind,
         log(1 + len(weights)),
         terms.query.in_chinese,
         min(2.0, sum(weights[word.key] for word in question.words if word.is_name and word.key not in nearby)),
@@ -102,4 +107,10 @@ def verdict_features(question: Question, best: Candidate) -> VerdictFeatures:
 
 def confidence(question: Question, best: Candidate) -> float:
     """The estimated chance that the sentence's passage answers the question."""
-    return 1 / (1 + exp(-max(-30.0, MODELS["verdict"](verdict_features(question, best)))))
+    features = verdict_features(question, best)
+    chance = 1 / (1 + exp(-max(-30.0, MODELS["verdict"](features))))
+    # The fit has seen few questions as short as "X生于哪里". With so few words, what the sentence holds must decide.
+    if len(question.words) == 1 and features.lacks_kind:
+        return min(chance, 1 - _PLAIN_CASE)
+    is_stated = features.says_it_all and features.has_kind and features.rarest_found >= _RARE
+    return max(chance, _PLAIN_CASE) if len(question.words) == 2 and question.terms.paraphrases and is_stated else chance

@@ -41,7 +41,9 @@ def declined(intent: Intent, pronoun: str) -> str:
 
 
 def which_one(choices: Sequence[Entity]) -> str:
-    labels = [f"{one.name} ({one.detail})" if one.detail else one.name for one in choices]
+    names = [one.name for one in choices]
+    untold = say("as the documents name it", "文档中所称")
+    labels = [f"{one.name} ({one.detail or untold})" if names.count(one.name) > 1 else one.name for one in choices]
     listed = [
         f"{number}. {label}" + f" {one.reference}" * (labels.count(label) > 1)
         for number, (one, label) in enumerate(zip(choices, labels, strict=True), 1)

@@ -92,7 +92,7 @@ class Network:
         return [self.relation(triples[triple]) for triple in chosen]
 
     def relation(self, rows: list[Cited]) -> Relation:
-        rows = sorted(rows, key=lambda one: (one.row.tier, len(one.row.quote), one.label, one.row.start, one.row.key))
+        rows = sorted(rows, key=_clarity)
         evidence: dict[tuple[int, int | None], Evidence] = {}
         for one in rows:
             evidence.setdefault((one.source_id, one.row.start), evidence_of(one))
@@ -130,6 +130,13 @@ class Network:
             return Vocabulary(self.graph.vocabulary(self.identities.least_term_sources))
 
         return self.store.caches.in_memory("vocabulary", self.graph, build)
+
+
+def _clarity(cited: Cited) -> tuple[object, ...]:
+    """Sorts first the quote that a reader can check best: confirmed, naming both ends, and short."""
+    row = cited.row
+    unnamed = sum(end.name not in row.quote for end in (row.subject, row.object))
+    return row.tier, unnamed, len(row.quote), cited.label, row.start, row.key
 
 
 def strength(triple: Triple, rows: list[Cited]) -> tuple[bool, str, int, Triple]:

@@ -25,7 +25,7 @@ _FILLER = re.compile(
     r"|请?(?:介绍|解释|说明|讲|说|查)一下|请(?:介绍|解释)|的时候|\b(?:please|tell me|i(?: want|'d like"
     r"| would like) to know|do you know)\b"
 )
-_NATIVE_OF = re.compile(r"是?(?:哪里|哪儿|何处|何地|什么地方)的?人(?:氏)?")
+_NATIVE_OF = re.compile(r"是?(?:哪里|哪儿|何处|何地|什么地方|哪国)的?人(?:氏)?")
 _FUNCTION_WORDS = """
 a about also am an and any are as at be been being but by can could did do does for from had has have he her his i if
 in into is it its me my of on or s she so than that the their them there these they this those to was we were will with
