@@ -26,6 +26,8 @@ class Actors:
 
     def before(self, end: End, place: int) -> list[Name]:
         """Those of whom the words that begin at this place are said."""
+        if end.is_topic:
+            return self._topic(end, place)
         if self._text[place - 1] in MARKS and self._text[place] in MARKS:
             return []
         if not (self._subject or end.may_be_new) and not self._regex("{any}").search(
@@ -43,6 +45,8 @@ class Actors:
             if head is Head.OTHER and not joined:
                 names, verb = self._heads.described(own)
                 head = Head.NAMED if verb >= place else Head.OTHER
+            if head is Head.OTHER and not joined and (names := self._heads.beside_verb(own)):
+                head = Head.NAMED
         if head in (Head.OTHER, Head.OMITTED) and end.types[0] == "work" and (works := self._work_described(place)):
             head, names = Head.NAMED, works
         if head is Head.OTHER and end.may_be_new:
@@ -57,6 +61,17 @@ class Actors:
             # An article's subject is taken for a concept when nothing shows its type.
             names = [names[0]._replace(type="name")]
         return [fitted for name in names if (fitted := self._ends.fitted(end, name))]
+
+    def _topic(self, end: End, place: int) -> list[Name]:
+        """The source's subject, unless the sentence has named another of its kind."""
+        if not self._subject or self._subject.type not in end.types:
+            return []
+        start = max(self._text.rfind(stop, max(place - _REACH, 0), place) for stop in "。\n")
+        for index in range(max(start, place - _REACH, 0), place):
+            name = self._skeleton.names.get(index)
+            if name and name.type in (self._subject.type, "name") and fold(name.name) not in self._subject_key:
+                return []
+        return [fitted] if (fitted := self._ends.fitted(end, self._subject)) else []
 
     def _work_described(self, place: int) -> list[Name]:
         """In "X is a film directed by Ann, starring Bo and based on Y", every participle is said of X."""
@@ -142,7 +157,7 @@ class Actors:
                 continue
             if head is Head.OTHER:
                 kin = sentences_back <= 1 and self._regex("{kin}").search(self._text, previous.start, previous.end)
-                if wanted is Head.OMITTED and (kin or not sentences_back):
+                if wanted is Head.OMITTED and (kin or (not sentences_back and self._brings_in_another(previous))):
                     return []
                 interrupted = True
             elif head is Head.THIS and wanted is not Head.HE:
@@ -150,6 +165,16 @@ class Actors:
             elif head is not Head.OMITTED and wanted is Head.OMITTED:
                 wanted = head
         return self._of_paragraph(None, wanted, interrupted) if clauses[0].start <= 3 else []
+
+    def _brings_in_another(self, clause: Clause) -> bool:
+        """Whether a clause with a head of its own could hand that head on to the next."""
+        if (
+            not self._subject
+            or self._subject.type not in ("person", "organization")
+            or self._text[clause.end - 1] < "\u3000"
+        ):
+            return True
+        return bool(self._regex("{another_actor}").search(self._text, clause.start, clause.end))
 
     def _earlier_head(self, clause: Clause, wanted: Head, sentences_back: int) -> tuple[Head, list[Name]]:
         """The head of an earlier clause, leaving out names that cannot be meant."""

@@ -10,7 +10,7 @@ from youju.text.sentences import unwrapped
 
 _WORK = MARK["work"]
 _BETWEEN = f"{ASIDE}{SEPARATOR}?|{SEPARATOR}|(?<={_WORK})(?={_WORK})|,"
-_KNOWN = ".*({any})[」”]?(?: ?{honorific}|{unit})?"
+_KNOWN = ".*({any})[」”]?(?: ?{honorific}|{unit}|{volumes})?"
 _CAPITALISED = r"[A-ZÀ-ÞĀ-Ž][\w'-]+(?: [A-ZÀ-ÞĀ-Ž][\w'-]+)*"
 _TAGS = {"place": ("ns", "nrt"), "organization": ("nt",), "concept": ("n", "nz", "nr", "l")}
 _MISTAKEN_FOR = {
@@ -58,12 +58,18 @@ class Ends:
             if not (end.may_be_new and self._may_be_mistyped(name, end.types[0])):
                 return None
             name = name._replace(type=end.types[0])
+        bare = name.type == "work" and self._skeleton.folded[name.start - 1 : name.start] not in ("《", "〈")
+        if end.is_sure and (bare or name.type == "name"):
+            return None
         if name.type == "name" and end.types == ("person",) and any(map(str.isdigit, name.name)):
             return None
         written = self._skeleton.folded[name.start : name.end] or fold(name.name)
-        if self._regex("{doubtful}").match(written):
-            return None
         if not self._ends_well(end, written) or (name.type == "name" and end.ending.startswith("-")):
+            return None
+        # A short form has lost the ending that says what it is.
+        if len(name.name) > len(written) and end.ending.startswith("-") and not self._ends_well(end, fold(name.name)):
+            return None
+        if self._regex("{doubtful}").match(written):
             return None
         return name._replace(type=end.types[0]) if name.type == "name" and len(end.types) == 1 else name
 
@@ -74,7 +80,7 @@ class Ends:
 
     def _may_be_mistyped(self, name: Name, wanted: str) -> bool:
         """Whether unmistakable words outweigh the type that the name's shape suggested."""
-        if wanted not in _MISTAKEN_FOR.get(name.type, ()):
+        if wanted not in _MISTAKEN_FOR.get(name.type, ()) or (name.type == "person" and "·" in name.name):
             return False
         if wanted == "work" or name.name.isascii():
             return name.name.isascii() and not name.name.islower() and (name.type, wanted) != ("place", "person")
@@ -93,6 +99,8 @@ class Ends:
             return []
         if end.types[0] == "date" and text[stop - 1] == ")":
             stop = text.rindex("(", start, stop)
+        if end.types[0] == "class" and text.startswith("之一", stop) and "最" in text[start:stop]:
+            stop += 2  # One of the oldest is not the oldest.
         name = self._made(start, stop, "value")
         return [name] if len(name.name) > 1 else []
 
@@ -103,9 +111,11 @@ class Ends:
         if known and self.describes(start, known.start(1)):
             return self._named(end, known.start(1))
         if end.types == ("place",) and (
-            part := self._regex("({place}){inside}").fullmatch(self._skeleton.text, start, stop)
+            part := self._regex("(?:{place}的?)*({place}|{name})(?:的?{inside}){1,2}").fullmatch(
+                self._skeleton.text, start, stop
+            )
         ):
-            return self.fitted(end, self._skeleton.names[part.start()])
+            return self.fitted(end, self._skeleton.names[part.start(1)])
         return self.new(end, start, stop) if end.may_be_new else None
 
     def _named(self, end: End, place: int) -> Name | None:

@@ -24,6 +24,7 @@ _NAME = (
 )
 _NAMES = f"{_NAME}(?:(?!, ){SEPARATOR}{_NAME}){{0,8}}"
 _DESCRIBED = "(?:[^的]{1,16}的)?(.{0,14}?)({person}|{name}|{organization}(?!.{0,9}{person})){honorific}?(?!{any})"
+_NOUN_TAGS = ("n", "t", "f", "c", "d")
 _VERB_TAGS = ("v", "p", "d", "c", "t")
 
 
@@ -123,6 +124,8 @@ class Heads:
             return Head.OTHER, []
         if head is Head.HE or (names and names[-1].type == "person" and text[verb] not in MARKS):
             return head, names
+        if names and self._regex("{force}$").search(fold(names[-1].name)) and text[verb] not in MARKS:
+            return head, names
         return (head, names) if self.is_verb(verb, clause.end) else (Head.OTHER, [])
 
     def is_verb(self, start: int, end: int) -> bool:
@@ -152,19 +155,39 @@ class Heads:
                 return head, names
         return Head.OTHER, []
 
+    def beside_verb(self, own: Clause) -> list[Name]:
+        """A name that stands between its description, or a time, and the verb: 契丹族首领某某建立."""
+        text = self._text
+        for match in self._regex("({person}|{organization}|{name}|{place}){honorific}?").finditer(text, *own[:2]):
+            start = match.start()
+            if start == own.start or self.skip(match.end(), own.end) < own.end or text[start - 1] < "\u3000":
+                continue
+            if self._regex("{takes_actor}").search(text, own.start, start):
+                return []
+            described = self._regex("{before_actor}$").search(text, own.start, start)
+            if described or (text[start - 1] not in MARKS and tagged(text[own.start : start])[-1][1] in _NOUN_TAGS):
+                return [self._skeleton.names[start]]
+        return []
+
     def is_circumstance(self, head: Head, names: list[Name], start: int, end: int) -> bool:
         """Whether the words between a person and the verb only say where, how or why."""
-        if head is not Head.HE and not (names and names[0].type in ("person", "organization")):
+        unsaid = head is Head.OMITTED and self._subject is not None and self._subject.type == "person"
+        if head is not Head.HE and not unsaid and not (names and names[0].type in ("person", "organization")):
             return False
         opening = self._regex("{preposition}").search(self._text, start, end)
         if not opening or self.skip(start, opening.start()) < opening.start():
+            # Or they are an earlier verb of the same actor: 抱病前往.
+            opening = self._regex("{letter}").match(self._text, self.skip(start, end), end)
+            if not opening or not self.is_verb(opening.start(), end) or unsaid or self._text[end - 1] in MARKS:
+                return False
+        if unsaid and opening[0] not in "在于":
             return False
         # In 于德军占领巴黎后, the verb is inside the phrase.
         if opening[0] in "在于" and self._regex("[^,。;\n]{0,30}[后时前间][,。]").match(self._text, end):
             return False
         phrase = self._text[opening.start() : end]
         return bool(
-            0 < len(phrase) < 16
+            0 < len(phrase) < 20
             and not self._regex("{changes_actor}|的$").search(phrase)
             and not any(tag == "v" and len(word) > 1 for word, tag in tagged(phrase)[-1:])
         )

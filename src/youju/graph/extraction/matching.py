@@ -56,10 +56,8 @@ class Patterns:
                     match = _across_clauses(pattern, text, start, end, reached)
                 else:
                     if first < 0:
-                        first, characters = _clause(text, start, end)
-                    if any(map(characters.isdisjoint, pattern.needs)):
-                        continue
-                    match = _in_clause(pattern, text, first, end, reached)
+                        first, last = _clause(text, start, end)
+                    match = _in_clause(pattern, text, first, last, end, reached)
                 if match:
                     # The last name may begin the next match, as in an address.
                     chained = len(pattern.ends) == 2
@@ -67,16 +65,19 @@ class Patterns:
                     yield pattern, match
 
 
-def _clause(text: str, start: int, end: int) -> tuple[int, set[str]]:
-    """Where the clause round a cue begins, and its characters."""
+def _clause(text: str, start: int, end: int) -> tuple[int, int]:
+    """Where the clause round a cue begins and ends."""
     first = start - _BEFORE_CUE if start > _BEFORE_CUE else 0
     if pause := _LAST_PAUSE.match(text, first, start + 1):
         first = pause.end()
     rest = _REST.match(text, end, end + _AFTER_CUE)
-    return first, set(text[first : rest.end() if rest else end])
+    return first, rest.end() if rest else end
 
 
-def _in_clause(pattern: Pattern, text: str, first: int, end: int, reached: _Reached) -> re.Match[str] | None:
+def _in_clause(pattern: Pattern, text: str, first: int, last: int, end: int, reached: _Reached) -> re.Match[str] | None:
+    for finder in pattern.finders:
+        if not finder.search(text, first, last):
+            return None
     first = max(first, reached.get(pattern, 0))
     match = pattern.regex.match(text, first, end + _AFTER_CUE)
     if not match:

@@ -11,8 +11,10 @@ from itertools import compress, count
 from youju.graph.extraction.firms import firms, workplaces
 from youju.graph.extraction.found import Name
 from youju.graph.extraction.lexicon import PROPER_TAGS, in_dictionary, listed
+from youju.graph.extraction.mending import mended
 from youju.graph.extraction.modern_people import Span, addressed, everyday, surname_length, surnamed
 from youju.graph.extraction.modern_places import extended, known_type, placed, suffix_of, suffixed
+from youju.graph.extraction.shapes import shaped
 from youju.graph.extraction.tagged import Tagged
 from youju.graph.extraction.transliterations import foreign
 
@@ -77,6 +79,7 @@ def _candidates(tagged: Tagged) -> Iterator[Span | None]:
     yield from workplaces(tagged)
     yield from firms(tagged)
     yield from everyday(tagged)
+    yield from shaped(tagged)
 
 
 def _longest(tagged: Tagged) -> list[Span]:
@@ -86,4 +89,4 @@ def _longest(tagged: Tagged) -> list[Span]:
         if not any(taken[start:end]):
             taken[start:end] = b"\1" * (end - start)
             kept.append((start, end, kind))
-    return sorted(kept)
+    return mended(tagged, sorted(kept))

@@ -38,7 +38,7 @@ _THINGS = frozenset(
     "诗词曲画经菜酒茶剧岭道街路湾岛河湖镇城宫殿塔桥站王色性期率体器物花鱼蛇座土病人宗教藏般地郡区奖庙庄科会堡"
 )
 # The segmenter glues these to a name that it does not know: 刘洋住在.
-_GLUED = frozenset("时于曾为则乃亦均以向从和是在与及也都就去率住打说找带送问吃买看写出赠派")
+_GLUED = frozenset("时于曾为则乃亦均以向从和是在与及也都就去率住打说找带送问吃买看写出赠派有")
 VERB_TAGS = frozenset(("v", "p", "c", "d", "r", "f", "uj", "ul", "u", "q"))
 
 
@@ -153,7 +153,7 @@ def _given_name_end(tagged: Tagged, number: int, size: int) -> int:
         after = end + len(word)
         last = (
             not is_han(tagged.text[after : after + 1])
-            or tagged.text[after] in "是在的与和"
+            or tagged.text[after] in "是在的与和任"
             or tagged.precedes(after, "deeds")
         )
         if not needed and ((known and (tag in VERB_TAGS or not last)) or (tag in VERB_TAGS and not last)):
@@ -163,7 +163,9 @@ def _given_name_end(tagged: Tagged, number: int, size: int) -> int:
         return end - 1
     guessed = end - start == size + 2 and not in_dictionary(tagged.text[start:end])
     if end - start == size + 2 and tagged.text.startswith(("之乱", "之子", "之女", "之妻", "之父"), end - 1):
-        return end - 1
+        # 之 ends the given name of someone who is so written elsewhere too.
+        elsewhere = re.search(re.escape(tagged.text[start:end]) + "[^子女妻父乱]", tagged.text)
+        return end if elsewhere else end - 1
     glued = tagged.text[end - 1] in _GLUED and tagged.text[end : end + 1].isalnum()
     return end - 1 if guessed and glued else end
 

@@ -19,7 +19,9 @@ _LONGEST_PLACE_STEM = 8
 _INNER_TAGS = PROPER_TAGS | {"n", "vn", "j", "b", "ng", "l", "eng", "s"}
 _LANDFORMS = frozenset("洲洋海原川谷口关门头角滩坡屯堡池潭峡东西南北")
 # The segmenter glues these to a name that it does not know.
-_LEADING_GRAMMAR = re.compile(".*(?:[于为]|考[进入]|加盟|[东西南北][起至])|[改废设置迁诏依初仍]")
+_LEADING_GRAMMAR = re.compile(
+    ".*(?:[于为]|考[进入]|加盟|[东西南北][起至])|[改废设置迁诏依初仍线隶译幸供]|[德西意法中荷][甲乙]|[英中苏]超"
+)
 _SOCIETY = re.compile(r"(\w{2,4})学会(?![了到])")
 _DISTRICTS = frozenset("省市县区镇")
 _MEASURES = frozenset("个家所座条间种些支场次名")
@@ -130,7 +132,7 @@ def suffixed(tagged: Tagged, number: int) -> Span | None:
         start += 1
     if cut := _LEADING_GRAMMAR.match(tagged.text, start, end - len(suffix)):
         start = cut.end()
-    if tagged.text.endswith(("国立", "私立"), 0, start) and kind == "organization":
+    if tagged.text.endswith(("国立", "私立", "省立", "市立", "县立"), 0, start) and kind == "organization":
         start -= 2
     if kind == "event" and not in_dictionary(word) and not suffix.startswith("之"):
         return None

@@ -79,6 +79,12 @@ def find_names(text: str, folded: str, title: str, aliases: Sequence[str]) -> Na
         subject = None
     if subject and stretches.modern and (subject.type != "concept" or subject.start == 0):
         found.absorb(folded, subject)
+    surname = _surname(subject)
+    if subject and surname:
+        found.names[:] = [
+            subject._replace(start=name.start, end=name.end) if fold(name.name) == surname else name
+            for name in found.names
+        ]
     stated = [Alias(subject.name, alias, True) for alias in aliases] if subject else []
     other_names = [
         alias
@@ -87,6 +93,8 @@ def find_names(text: str, folded: str, title: str, aliases: Sequence[str]) -> Na
     ]
     terms = find_terms(text, folded, stretches)
     forms = _forms(folded, found.names, subject, other_names)
+    if subject and surname:
+        forms.setdefault(surname, (subject.type, subject.name))
     proposed = [term for term in terms.proposed if fold(term) not in forms]
     forms = {fold(term): ("concept", term) for term in terms.sure} | forms
     found.add(_spread(folded, forms, found.taken))
@@ -97,6 +105,14 @@ def find_names(text: str, folded: str, title: str, aliases: Sequence[str]) -> Na
     if subject and qualifier:
         qualifiers[subject.name] = qualifier
     return Names(mentions, subject, list(dict.fromkeys(other_names + short_forms)), qualifiers, proposed)
+
+
+def _surname(subject: Name | None) -> str:
+    """The last part of a foreign name in Chinese, which stands for the person in an article about them."""
+    if not subject or subject.type != "person":
+        return ""
+    *given, last = re.split("[·•‧]", fold(subject.name))
+    return last if given and len(last) > 1 and is_han(last) and not is_ordinary(last) else ""
 
 
 def _is_title(name: str) -> bool:

@@ -7,23 +7,35 @@ from functools import cached_property
 from typing import NamedTuple
 
 from youju.errors import InvalidInput
-from youju.graph.extraction.pieces import Piece, any_mark, choice, cues_of, glanced, literal, needs_of, sequence, union
+from youju.graph.extraction.pieces import (
+    Piece,
+    any_mark,
+    choice,
+    cues_of,
+    glanced,
+    literal,
+    needs_of,
+    one_of,
+    sequence,
+    union,
+)
 from youju.graph.extraction.skeleton import MARK, MARKS, PAUSES
 from youju.text.fold import fold
 
 ASIDE = r"(?: ?\([^()\n]{0,90}\))"
-SEPARATOR = r"(?: ?(?:、|以及|[和与及跟暨&/]|,? and |,(?= )) ?)"
+SEPARATOR = r"(?: ?(?:、|以及|与及|[和与及跟暨&/]|,? and |,(?= )) ?)"
 # A letter of a script without spaces. The ranges of Han would take a millisecond to compile, at every use.
 LETTER = r"[^\W\da-z_]"
 # A comma joins a list only between bare names, and not before one that heads a new clause.
-LIST_COMMA = f"(?<=[{MARKS}]),(?=[{MARKS}](?:[,。、和及与等]|接壤|相邻))"
+LIST_COMMA = f"(?<=[{MARKS}]),(?=[{MARKS}](?:[,。、和及与等]|以及|接壤|相邻))"
 VALUES = ("date", "class")
 _MOST_REPEATS = 5
 _LONGEST_PATTERN = 400
 _MOST_GAPS = 3
+_MOST_NEEDS = 3
 
 _TOKEN = re.compile(r"\[|\]\*?|[^\s\[\]]+")
-_END = re.compile(r"[{<]([SO]):([a-z|]+)(?:/(-?\w+))?([+!]*)[}>]")
+_END = re.compile(r"[{<]([SO]):([a-z|]+)(?:/(-?\w+))?([+!@=]*)[}>]")
 _PART = re.compile(r"\{\w+\}|[…^$¶]|[^{}<>…^$¶]+")
 _DIGITS = "0123456789〇○零一二三四五六七八九十百千廿卅两"
 _NUMBER = f"[0-9{_DIGITS[10:]}]"
@@ -57,6 +69,8 @@ class End(NamedTuple):
     ending: str  # The word list that the name must end with, if any; after a minus, must not.
     many: bool
     may_be_new: bool
+    is_sure: bool  # A name of unknown type will not do, nor a work without its brackets.
+    is_topic: bool  # The source's subject, wherever it was last named.
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,11 +82,17 @@ class Pattern:
     cues: frozenset[str]  # Every match holds one of these strings.
     starts_with_cue: bool
     spans_clauses: bool
+    is_granted: bool  # It holds even in a sentence that is doubted or denied, as an address does.
     needs: tuple[frozenset[str], ...]  # Every match holds a character of each set.
 
     @cached_property
     def needs_name(self) -> bool:
         return any(need.issubset(MARKS) for need in self.needs)
+
+    @cached_property
+    def finders(self) -> tuple[re.Pattern[str], ...]:
+        """Each finds a character of one of `needs`."""
+        return tuple(re.compile(one_of(need)) for need in self.needs[:_MOST_NEEDS])
 
     @cached_property
     def regex(self) -> re.Pattern[str]:
@@ -116,7 +136,8 @@ class Notation:
     def pattern(self, predicate: str, written: str) -> Pattern:
         if len(written) > _LONGEST_PATTERN or written.count("…") > _MOST_GAPS:
             raise InvalidInput("it is too long, or has over three gaps; split it", "过长或省略号多于三个，请拆开")
-        tokens = _TOKEN.findall(written.replace("...", "…"))
+        granted = written.startswith("~")
+        tokens = _TOKEN.findall(written.removeprefix("~").replace("...", "…"))
         ends = [_end(match) for token in tokens if (match := _END.fullmatch(token))]
         if sorted(end.role for end in ends) != ["O", "S"]:
             raise InvalidInput(
@@ -127,13 +148,13 @@ class Notation:
         if actor and actor.types[0] in VALUES:
             raise InvalidInput("an end in < > must be a name", "< > 中的一端须是名称")
         pieces = self._run(tokens[1:] if actor else tokens)
-        before = Piece("", None, self._actor_last() if actor else None)
+        before = Piece("", None, self._actor_last() if actor and not actor.is_topic else None)
         cues, leading = cues_of([before, *pieces])
         spans = any(char in ",;:。¶(" for char in fold(_END.sub("", written)))
         if not cues:
             raise InvalidInput("it needs a word that is not optional", "须有一个不可省略的词")
         expression = glanced(sequence(pieces)).regex
-        return Pattern(predicate, expression, tuple(ends), actor, cues, leading, spans, needs_of(pieces))
+        return Pattern(predicate, expression, tuple(ends), actor, cues, leading, spans, granted, needs_of(pieces))
 
     def _run(self, tokens: Sequence[str]) -> list[Piece]:
         stack: list[list[Piece]] = [[]]
@@ -203,7 +224,7 @@ class Notation:
             return Piece(f"(?P<{end.role}>{_DATE})", None, _DATE_LAST)
         if end.types == ("class",):
             return Piece(f"(?P<{end.role}>[^{PAUSES}()]{{1,70}}?{ending.regex})", None, ending.last)
-        marks = any_mark({*end.types, "name"})
+        marks = any_mark(end.types if end.is_sure else {*end.types, "name"})
         if end.types == ("place",):
             # Of an address, take the last part; but after another place, the nearest.
             nearest = "?" if any(":place" in token for token in earlier) else ""
@@ -223,7 +244,10 @@ class Notation:
         if end.many:
             # Each name but the last is settled by the separator after it, which keeps matching linear.
             between = f"(?:{SEPARATOR}|(?={MARK['work']})(?<={MARK['work']})|{LIST_COMMA})"
-            regex = f"(?>{regex}{between}|(?<=、)(?:{LETTER}|[{MARKS}·]){{1,9}}+、){{0,20}}{regex}"
+            part = f"(?:的?{self._part('{inside}').regex}){{0,2}}" if end.types == ("place",) else ""
+            if end.types == ("work",):
+                part = f"{self._part('{volumes}').regex}?"
+            regex = f"(?>{regex}{part}{between}|(?<=、)(?:{LETTER}|[{MARKS}·]){{1,9}}+、){{0,20}}{regex}"
         return Piece(f"(?P<{end.role}>{regex})", first, last, marks=None if end.may_be_new else marks.first)
 
 
@@ -232,4 +256,4 @@ def _end(match: re.Match[str]) -> End:
     if match[2] not in VALUES and not set(types) <= set(MARK):
         known = ", ".join([*MARK, "any", *VALUES])
         raise InvalidInput(f"“{match[2]}” is not one of {known}", f"类型“{match[2]}”不在 {known} 之中")
-    return End(match[1], types, match[3] or "", "+" in match[4], "!" in match[4])
+    return End(match[1], types, match[3] or "", *(flag in match[4] for flag in "+!=@"))

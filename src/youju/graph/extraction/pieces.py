@@ -29,10 +29,10 @@ class Piece(NamedTuple):
 
 def any_mark(kinds: Iterable[str]) -> Piece:
     marks = frozenset(MARK[kind] for kind in kinds)
-    return Piece(_one_of(marks), marks, marks)
+    return Piece(one_of(marks), marks, marks)
 
 
-def _one_of(characters: Iterable[str]) -> str:
+def one_of(characters: Iterable[str]) -> str:
     return f"[{re.escape(''.join(sorted(characters)))}]"
 
 
@@ -90,7 +90,7 @@ def choice(pieces: Sequence[Piece]) -> Piece:
 
 def glanced(piece: Piece) -> Piece:
     """The same piece, quicker to fail: it looks at one character first."""
-    return piece._replace(regex=f"(?:(?={_one_of(piece.first)}){piece.regex})") if piece.first else piece
+    return piece._replace(regex=f"(?:(?={one_of(piece.first)}){piece.regex})") if piece.first else piece
 
 
 def literal(written: str) -> Piece:

@@ -57,8 +57,15 @@ def _start_of(folded: str, at: int, ending: str) -> int | None:
         return None
     if ending == "州" or not is_han(first) or first in "州县郡寺" or first in grammar():
         return _short_start(folded, at, ending)
-    if stem + ending in listed("common"):
+    if stem + ending in listed("common") or (second == "知" and ending in "县府"):
         return None
+    # The end of the word before, a verb or a list's number: 民国泰县, 幸西山, 三东山.
+    if ending != "寺" and (
+        first in "幸人诣陟事"
+        or folded[max(start - 1, 0) : start + 1] == "民国"
+        or (first in "二三四" and second in "东西南北")
+    ):
+        return at - 1
     fit = characters("given", "monk_tails", "scenic")
     fits = (first in fit) + (second in fit)
     if ending == "寺":

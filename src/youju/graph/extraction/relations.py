@@ -82,12 +82,18 @@ def find_statements(text: str, folded: str, names: Names, patterns: Patterns) ->
     actors = Actors(skeleton, patterns.notation, names.subject)
     found: dict[tuple[int, str, str, str], Statement] = {}
     for pattern, match in patterns.matches(skeleton.text):
-        filled: dict[str, list[Name]] = {end.role: ends.read(end, *match.span(end.role)) for end in pattern.ends}
-        if not all(filled.values()):
+        filled: dict[str, list[Name]] = {}
+        for slot in pattern.ends:
+            if not (read := ends.read(slot, *match.span(slot.role))):
+                break
+            filled[slot.role] = read
+        if len(filled) < len(pattern.ends):
             continue
         if pattern.actor:
             filled[pattern.actor.role] = actors.before(pattern.actor, match.start("all"))
-        if not all(filled.values()) or is_hedged(
+        if not all(filled.values()):
+            continue
+        if not pattern.is_granted and is_hedged(
             skeleton.text, *match.span("all"), patterns.notation, presupposed=not pattern.actor
         ):
             continue

@@ -40,6 +40,10 @@ _DEFINED = re.compile(
     r"[》」”*]{0,3} ?(?:\([^\n]{0,200}?\))?,?(?:是|为|指|系|乃|位于|[又亦也简俗全通旧古][称名译作叫]|[原本学]名|字)"
 )
 _ENGLISH_DEFINED = re.compile(r"""["”*]{0,3},? ?(?:\(|(?:is|was|are|were|refers?|also) )""")
+_DEEDS = (
+    "(?:率|担任|出任|兼任|出生|生于|病逝|逝世|去世|结婚|娶|认为|主持|会见|即位|登基|的(?:父亲|母亲|妻子|儿子|女儿))"
+)
+_KIN = r"[(,][^。\n]{0,60}(?:第[一二三四五六七八九十]{1,3}[子女]|[长次之][子女]|功臣|皇后|王后|妻子)[,。]"
 _CLAUSE_TAGS = frozenset(("uj", "ul", "r", "y", "p", "c"))
 _CLAUSE_WORDS = frozenset(
     "is are was were has have do does did how why what when who we i you my our should can will".split()
@@ -73,9 +77,20 @@ def find_subject(text: str, folded: str, title: str, mentions: Sequence[Name]) -
         name, kind = title, _chinese(folded, key, fold(qualifier), mentions, body)
     if not kind:
         return None, ""
+    if kind in ("concept", "name") and not body and _acts_as_person(folded, key):
+        kind = "person"
     start = folded.find(fold(name))
     # In a book's heading, a bracket is an editor's note.
     return Name(max(start, 0), start + len(name) if start >= 0 else 0, kind, name), "" if body else qualifier
+
+
+def _acts_as_person(folded: str, key: str) -> bool:
+    """Whether a name of no telling shape is someone's, since the text says of it what only people do."""
+    if len(key) > 12 or not is_han(key[0]):
+        return False
+    deeds = re.findall(re.escape(key) + _DEEDS, folded[: 10 * _OPENING])
+    opening = re.match(re.escape(key) + _KIN, folded[:_OPENING])
+    return bool(opening) or len(set(deeds)) > 1
 
 
 def _biography(key: str, folded: str, mentions: Sequence[Name], body: int) -> tuple[int, int] | None:

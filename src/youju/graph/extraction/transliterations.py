@@ -84,7 +84,7 @@ def _trimmed(tagged: Tagged, start: int, end: int) -> tuple[int, int]:
         if not (tagged.cuts_word(end) or (_is_ordinary(word, tag) and not dotted)):
             break
         end = before
-    while start < end and (tagged.text[start] in "因让" or tagged.text[max(start - 1, 0)].isdigit()):
+    while start < end and (tagged.text[start] in "因让当" or tagged.text[max(start - 1, 0)].isdigit()):
         start += 1
     while end > start and tagged.text[end - 1] in "因让登":
         end -= 1
