@@ -23,7 +23,7 @@ _BEFORE_NAME = "的与和及在于是为由到至了有"
 @cache
 def _cues() -> re.Pattern[str]:
     return re.compile(
-        f"号线|的《|{any_of(listed('nobles', 'named_by_any_word', 'nicknames', 'named_by_place', 'ranks'))}"
+        f"号线|的《|队|{any_of(listed('nobles', 'named_by_any_word', 'nicknames', 'named_by_place', 'ranks'))}"
     )
 
 
@@ -32,6 +32,7 @@ def _long_places() -> "AhoCorasick":
     from ahocorasick_rs import AhoCorasick, MatchKind
 
     places = sorted(place for place in listed("places", "countries") if len(place) > 2)
+    places += sorted(f"{country}人" for country in listed("countries"))
     return AhoCorasick(places, matchkind=MatchKind.LeftmostLongest)
 
 
@@ -41,7 +42,7 @@ def shaped(tagged: Tagged) -> Iterator[Span]:
     # The segmenter cuts up many a well-known place.
     for _, first, last in _long_places().find_matches_as_indexes(text):
         if not tagged.cuts_word(first) and not tagged.cuts_word(last):
-            yield first, last, "place"
+            yield first, last - (text[last - 1] == "人"), "place"
     for army in _ARMY.finditer(text):
         if not tagged.cuts_word(army.start() - 1) and not tagged.cuts_word(army.end()):
             yield army.start() - 1, army.end(), "organization"
@@ -53,6 +54,8 @@ def shaped(tagged: Tagged) -> Iterator[Span]:
                 yield line.start() + 2 * stray, line.end(), "place"
         elif cue[0] == "的《":
             yield from _author(tagged, cue.start())
+        elif cue[0] == "队":
+            yield from _team(tagged, cue.start())
         elif cue[0] in listed("ranks"):
             yield from _ranked(tagged, cue.end())
         elif cue[0] in listed("nicknames", "named_by_place"):
@@ -89,6 +92,20 @@ def _of_a_city(text: str, start: int, end: int) -> Iterator[Span]:
     for first in range(max(start - 4, 0), start - 1):
         if text[first:start] in listed("places") and not text.startswith("生", end):
             yield first, end + text.startswith("队", end), "organization"
+
+
+def _team(tagged: Tagged, end: int) -> Iterator[Span]:
+    """A team known by its nickname alone: 凤凰队."""
+    text = tagged.text
+    if (
+        end < 2
+        or tagged.cuts_word(end + 1)
+        or is_ordinary(text[end - 1 : end + 1])
+        or is_ordinary(text[end - 2 : end + 1])
+    ):
+        return
+    if (start := _stem_start(tagged, end)) is not None and not text[start:end].endswith(("球", "代表", "青年")):
+        yield start, end + 1, "organization"
 
 
 def _author(tagged: Tagged, end: int) -> Iterator[Span]:
