@@ -22,6 +22,8 @@ _WHOLE_QUERY_AS_TYPED_BONUS = 5.0
 _SHORTEST_QUERY = 5
 # A passage that holds nearly all of the query in two sentences leaves nothing to hop for.
 _NEARLY_ALL = 0.9
+# One that holds hardly any of its pairs of characters is no place to start from.
+_HARDLY_ANY = 0.2
 
 
 class PassageFeatures(NamedTuple):
@@ -80,6 +82,8 @@ def may_hop(terms: Terms, matches: list[Match]) -> bool:
     if not matches or terms.query.phrases or len(terms.query.tokens) < _SHORTEST_QUERY:
         return False
     best = matches[0]
+    if terms.query.in_chinese and terms.covers(best.in_heading.union(best.counts))[1] < _HARDLY_ANY:
+        return False
     near = best.in_heading.union(*best.in_sentence[max(best.best - 1, 0) : best.best + 2])
     return terms.covers(near)[0] < _NEARLY_ALL or (terms.query.gap is not None and terms.cover(near) < _NEARLY_ALL)
 
