@@ -40,8 +40,9 @@ def assert_whole(library):
 @posix_only
 @pytest.mark.parametrize("how", ["SIGKILL", "SIGINT"])
 def test_next_add_finishes_an_interrupted_one(library, many, how):
-    adding = start_adding(many)
-    while not library.sources():
+    # A test run in the background inherits an ignored SIGINT.
+    adding = start_adding(many, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    while not library.sources() and adding.poll() is None:
         time.sleep(0.01)
     adding.send_signal(getattr(signal, how))
     assert "Traceback" not in adding.communicate(timeout=60)[1]
@@ -134,3 +135,17 @@ def test_graph_is_queried_and_reviewed_during_an_add(library, many, write):
         assert library.graph.rank("bridge").entities[0].entity.name == "鸠摩罗什"
         library.review.confirm(path.steps[0].id)
     assert (adding.communicate()[1], library.review.verify().ok) == ("", True)
+
+
+@posix_only
+def test_search_works_while_there_is_no_room_to_catch_up(library, many, write):
+    import resource
+
+    def limit(most_bytes):
+        return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes))
+
+    library.add(write({"a.txt": "玄奘西行。"}))
+    start_adding(many, preexec_fn=limit(5_000_000)).communicate(timeout=60)
+    command = [sys.executable, "-m", "youju", "search", "玄奘"]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", preexec_fn=limit(200_000))
+    assert (done.returncode, "books/a.txt" in done.stdout, "not indexed yet" in done.stderr) == (0, True, True)

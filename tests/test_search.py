@@ -1,6 +1,7 @@
 import random
 
 import pytest
+from sample_files import pdf
 
 from youju.errors import InvalidInput
 
@@ -98,3 +99,9 @@ def test_the_passage_that_has_the_whole_query_comes_first(library, write):
     parts = {f"{n}.txt": "愚昧型态，愚昧型态。至尊，的至尊。" * 3 for n in range(30)}
     library.add(write(parts | {"whole.txt": "此外还有许多别的话。" * 30 + "他是愚昧型态的至尊。"}))
     assert library.search("愚昧型态的至尊")[0].source == "books/whole.txt"
+
+
+def test_pdf_hit_has_its_page_and_a_word_runs_over_the_page_number(library, write):
+    pages = ["义净从广州出发，渡海到达印度，住在那烂\n1", "陀寺十年之久。他后来回到了洛阳译经。\n2"]
+    library.add(write({"a.pdf": pdf(pages)}))
+    assert (library.search("洛阳")[0].place, library.concordance("那烂陀寺").total) == ("books/a.pdf, page 2", 1)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from youju.errors import LibraryUnavailable
 from youju.language import say
 from youju.store.caches import Caches
 from youju.store.catalogue import Catalogue
@@ -54,8 +55,8 @@ class View:
     def caveat(self) -> str:
         if self._pending:
             return say(
-                f"{self._pending:,} new passages are still being indexed and were not searched.",
-                f"另有 {self._pending:,} 段新文本正在建立索引，尚未检索。",
+                f"{self._pending:,} new passages are not indexed yet, and were not searched.",
+                f"另有 {self._pending:,} 段新文本尚未建立索引，未被检索。",
             )
         if self.size or self._tail:
             return ""
@@ -105,8 +106,13 @@ class Store:
     def view(self, scope: Scope) -> View:
         """Brings the index up to date first if it is missing or far behind, and nobody else is doing so."""
         if not self._index.exists() or self._is_stale(self._index.snapshot().watermark):
-            with self.indexing(wait=False):
-                pass
+            try:
+                with self.indexing(wait=False):
+                    pass
+            except LibraryUnavailable:
+                # On a full disk, what is indexed can still be searched, and the view says what is not.
+                if not self._index.exists():
+                    raise
         snapshot = self._index.snapshot()
         return View(self, snapshot, scope)
 
