@@ -26,6 +26,8 @@ from youju.answer.from_text import CANDIDATES_FOR_A_QUESTION, ENOUGH_CONFIDENCE
 from youju.answer.question import Question
 from youju.answer.selection import SentenceFeatures, candidates
 from youju.answer.verdict import VerdictFeatures, verdict_features
+from youju.evidence.checker import LIKELY_ENOUGH, alignments, objections
+from youju.evidence.likeness import ClaimFeatures, claim_features
 from youju.search.hops import CHOSEN, HopFeatures, Journey
 from youju.search.matching import Match, Terms
 from youju.search.query import parse_query
@@ -33,18 +35,20 @@ from youju.search.ranking import CANDIDATES, PassageFeatures, may_hop, passage_f
 from youju.search.weights import MODELS, WEIGHTS_FILE, Model
 from youju.store.records import Scope
 from youju.store.store import Store
+from youju.text.sentences import passages
 
 SMALL_LIBRARY_TITLES = 12
 PENALTY = 3e-4
 FOLDS = 4
 PASSAGES_KEPT = 12
+THRESHOLDS = {"verdict": ENOUGH_CONFIDENCE, "claim": LIKELY_ENOUGH}
 
 
 @dataclass
 class Case:
     group: str  # The set and its setting.
     fold: int
-    question: Question
+    question: Question | None
     matches: list[Match]
     doc: str | None
     answers: list[str]
@@ -180,8 +184,23 @@ def hop_examples(folder: Path) -> Iterator[Example]:
                 journey.choose(max(features, key=lambda id_: MODELS["hop"](features[id_])))
 
 
+def claim_examples(folder: Path) -> Iterator[Example]:
+    """Only claims that no rule objects to reach the fitted weights. Each is read against its own source."""
+    docs = {doc["id"]: doc for doc in read_rows(folder / "docs.jsonl")}
+    for row in read_rows(folder / "claims.jsonl"):
+        doc = docs[row["doc"]]
+        texts = [doc["text"][start:end] for start, end in passages(doc["text"])]
+        passing = [one for text in texts for one in alignments(row["claim"], text, doc["title"]) if not objections(one)]
+        if passing and row["kind"] != "negated":
+            case = Case(f"{folder.name}, {row['kind']}", zlib.crc32(doc["title"].encode()) % FOLDS, None, [], None, [])
+            is_true = row["kind"] in ("true", "denial")
+            found = sorted(map(claim_features, passing), key=lambda one: one.missing - one.in_anchor - one.in_title)
+            # A true claim needs one sentence to pass, and a false one must fail on all.
+            yield from (Example(case, [features], [is_true]) for features in found[: 1 if is_true else None])
+
+
 def fit_stage(name: str, made: Iterable[Example], features: tuple[str, ...], hinges: int) -> None:
-    choose_one = name != "verdict"
+    choose_one = name not in THRESHOLDS
     examples = [example for example in made if (any(example.right) if choose_one else example.rows)]
     held_out = defaultdict(list)
     for fold in range(FOLDS):
@@ -191,7 +210,7 @@ def fit_stage(name: str, made: Iterable[Example], features: tuple[str, ...], hin
             if choose_one:
                 held_out[one.case.group, "first is right"].append(one.right[np.argmax(scores)])
             else:
-                answered = expit(scores[0]) >= ENOUGH_CONFIDENCE
+                answered = expit(scores[0]) >= THRESHOLDS[name]
                 held_out[one.case.group, "answered" if one.right[0] else "refused"].append(answered == one.right[0])
     for (group, figure), outcomes in sorted(held_out.items()):
         print(f"{name}: {group}: {figure} {100 * np.mean(outcomes):.1f}% of {len(outcomes)}, held out")
@@ -203,6 +222,9 @@ def main() -> None:
     parser.add_argument("sets", nargs="*", type=Path)
     parser.add_argument("--background", type=Path, help="a large unrelated JSONL corpus to hide each set in")
     parser.add_argument("--hops", nargs="+", type=Path, default=[], help="sets whose questions list several `docs`")
+    parser.add_argument(
+        "--claims", nargs="+", type=Path, default=[], help="sets with claims.jsonl ({claim, doc, kind})"
+    )
     options = parser.parse_args()
     if cases := list(all_cases(options.sets, options.background)):
         fit_stage("passage", map(passage_example, cases), PassageFeatures._fields, hinges=0)
@@ -210,6 +232,8 @@ def main() -> None:
         fit_stage("verdict", map(verdict_example, cases), VerdictFeatures._fields, hinges=6)
     if options.hops:
         fit_stage("hop", chain.from_iterable(map(hop_examples, options.hops)), HopFeatures._fields, hinges=0)
+    if options.claims:
+        fit_stage("claim", chain.from_iterable(map(claim_examples, options.claims)), ClaimFeatures._fields, hinges=0)
     lines = [f'"{name}": {json.dumps(model._asdict())}' for name, model in MODELS.items()]
     WEIGHTS_FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
 

@@ -8,7 +8,7 @@ from youju.answer.conversation import Reading, read_in_context
 from youju.answer.from_graph import GraphAnswer, answer_from_graph, in_this_passage, sentence_of
 from youju.answer.from_text import answer_from_text
 from youju.answer.mentions import mentioning
-from youju.answer.question import Question, language_of
+from youju.answer.question import Question
 from youju.answer.routing import Routing, route
 from youju.answer.types import Answer, Coverage, Sentence, Status, Step
 from youju.governance.queue import propose
@@ -17,7 +17,7 @@ from youju.graph.model import Entity
 from youju.graph.network import Network
 from youju.language import current_language, say, speaking
 from youju.search.matching import Terms
-from youju.search.query import checked, parse_query
+from youju.search.query import checked, language_of, parse_query
 from youju.store.store import View
 from youju.text.fold import fold
 

@@ -4,11 +4,10 @@ import re
 from itertools import pairwise
 from typing import Literal
 
-from youju.language import Language
 from youju.search.matching import Terms
 from youju.search.query import FUNCTION_TOKENS
-from youju.text.fold import HAN, fold
-from youju.text.terms import BAR, is_word, key_of, tokens_of
+from youju.text.fold import fold
+from youju.text.terms import BAR, is_word, tokens_of
 from youju.text.words import Word, words
 
 Kind = Literal["time", "amount", "person", "place", "reason", "name", "definition", "other"]
@@ -64,16 +63,7 @@ _SHOWS_DEFINITION = (
 )
 _SHOWS_WHERE = r"位[于在]|[坐座]落|地处|{0}.{{0,6}}[在址]|[省市县州].{{0,6}}{0}|{0}.*\b(?:in|at|on|near) "
 _BEFORE_ASKING = re.compile("(?=是[谁誰哪什])")
-_FRAMING = FUNCTION_TOKENS.union(tokens_of(key_of("what which who when where why how 谁 什 哪 吗 何 几")))
 _NEAR_GAP_TOKENS = 4
-
-
-def language_of(question: str) -> Language:
-    """The language that frames the question, which need not be that of the names in it."""
-    framing = [is_word(token) for token in tokens_of(key_of(question)) if token in _FRAMING]
-    if framing:
-        return "en" if 2 * sum(framing) > len(framing) else "zh"
-    return "zh" if re.search(f"[{HAN}]", question) else "en"
 
 
 class Question:

@@ -20,8 +20,10 @@ if TYPE_CHECKING:
     from youju.answer.ask import Turn
     from youju.answer.evaluation import Evaluation
     from youju.answer.types import Answer
+    from youju.evidence.verify import Verdict
     from youju.ingest.report import AddReport, Progress
     from youju.library.graph import Graph
+    from youju.library.models import Models
     from youju.library.review import Review
     from youju.search.hits import Hit
     from youju.search.locate import Location
@@ -35,10 +37,11 @@ class Library:
     """A folder that holds copies of the sources' text and an index of them. It is created when absent.
 
     One library may be used by many threads and processes at once. Where a method takes `collection`, it is a name or
-    several names, and `within` is a file or folder that has been added.
+    several names, and `within` is a file or folder that has been added. With `offline`, no model is called.
     """
 
-    def __init__(self, path: PathLike | None = None) -> None:
+    def __init__(self, path: PathLike | None = None, *, offline: bool = False) -> None:
+        self._offline = offline
         self.path = Path(default_library() if path is None else path).expanduser().resolve()
         self._store = Store(self.path)
 
@@ -64,6 +67,13 @@ class Library:
         from youju.library.review import Review
 
         return Review(self._store)
+
+    @property
+    def models(self) -> Models:
+        """The configured models, their token counts, and the passes `extract` and `embed`."""
+        from youju.library.models import Models
+
+        return Models(self._store, offline=self._offline)
 
     def add(
         self,
@@ -150,6 +160,12 @@ class Library:
         from youju.answer.ask import ask
 
         return ask(question, self._view(collection, within), history or ())
+
+    def verify(self, claim: str, *, collection: Collections = None, within: PathLike | None = None) -> Verdict:
+        """Whether the sources support a statement, contradict it, or leave it unknown. It calls no model."""
+        from youju.evidence.verify import verify
+
+        return verify(claim, self._view(collection, within))
 
     def evaluate(self, golden: PathLike, *, collection: Collections = None) -> Evaluation:
         """Score the library on a file of questions whose answers are known."""

@@ -6,8 +6,9 @@ from functools import cached_property
 from itertools import pairwise
 
 from youju.errors import InvalidInput
+from youju.language import Language
 from youju.settings import MAX_QUERY_CHARACTERS
-from youju.text.fold import fold
+from youju.text.fold import HAN, fold
 from youju.text.terms import BAR, is_word, key_of, tokens_of
 
 _QUOTED = re.compile(r'["＂“]([^"＂“”]+)["＂”]')
@@ -32,6 +33,7 @@ in into is it its me my of on or s she so than that the their them there these t
 would you your 的 了 是 在 和 与 及 被 把 之 其 所 而 并 或 也 都 就 于 这 那 个 有 为 着
 """
 FUNCTION_TOKENS = frozenset(tokens_of(key_of(_FUNCTION_WORDS)))
+_FRAMING = FUNCTION_TOKENS.union(tokens_of(key_of("what which who when where why how 谁 什 哪 吗 何 几")))
 # Fewer tokens than this, with no question mark, are words to find even if they include 如何 or "who".
 _SHORTEST_QUESTION = 7
 
@@ -56,6 +58,14 @@ class Query:
         return len(self.tokens) - words > words
 
 
+def language_of(text: str) -> Language:
+    """The language that frames a question or claim, which need not be that of the names in it."""
+    framing = [is_word(token) for token in tokens_of(key_of(text)) if token in _FRAMING]
+    if framing:
+        return "en" if 2 * sum(framing) > len(framing) else "zh"
+    return "zh" if re.search(f"[{HAN}]", text) else "en"
+
+
 def checked(text: str) -> str:
     if len(text) > MAX_QUERY_CHARACTERS:
         raise InvalidInput(
@@ -72,14 +82,19 @@ def checked(text: str) -> str:
     return text.strip()
 
 
-def parse_query(text: str, *, is_question: bool = False) -> Query:
+def parse_query(text: str, *, is_question: bool = False, is_claim: bool = False) -> Query:
+    """A claim's quotation marks demand no phrase, and its question words ask nothing."""
     text = checked(text)
     folded = fold(text)
     sequence, gap = _sequence(folded), None
     is_question = is_question or bool(_IS_QUESTION.search(_QUOTED.sub("", folded)))
     # People put quotation marks round names in a question, and seldom copy those exactly.
-    phrases = () if is_question else tuple(phrase for phrase in _QUOTED.findall(text) if key_of(phrase).strip(BAR))
-    if is_question or len(sequence) >= _SHORTEST_QUESTION:
+    phrases = (
+        ()
+        if is_question or is_claim
+        else tuple(phrase for phrase in _QUOTED.findall(text) if key_of(phrase).strip(BAR))
+    )
+    if not is_claim and (is_question or len(sequence) >= _SHORTEST_QUESTION):
         parts = [_sequence(part) for part in _ASKING.split(_NATIVE_OF.sub("|籍贯哪里", _FILLER.sub(BAR, folded)))]
         if any(token != BAR for part in parts for token in part):
             sequence = [token for part in parts for token in (*part, BAR)][: None if parts[1:] else -1]

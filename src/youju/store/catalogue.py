@@ -8,6 +8,7 @@ from typing import Literal
 
 from youju.store.database import Database, Row, marks
 from youju.store.graph_writer import GraphWriter
+from youju.store.model_work import ModelWork
 from youju.store.records import CONTENT_DIGITS, FileState, NewSource, Root, Scope, Source, SourceText
 
 Change = Literal["added", "changed", "unchanged"]
@@ -36,9 +37,10 @@ def _source(row: Row) -> Source:
 
 
 class Catalogue:
-    def __init__(self, db: Database, graph: GraphWriter) -> None:
+    def __init__(self, db: Database, graph: GraphWriter, model_work: ModelWork) -> None:
         self._db = db
         self._graph = graph
+        self._model_work = model_work
 
     def roots(self) -> list[Root]:
         return [Root(*row) for row in self._db.rows("SELECT collection, path, label FROM roots ORDER BY path")]
@@ -121,7 +123,7 @@ class Catalogue:
                 last["files"] = max(file_id, last["files"])
                 for source in read:
                     label = source.row_id or file.label
-                    change = "added" if is_new else self._make_room(file_id, label, source)
+                    change = "added" if is_new else self._make_room(file_id, label, source, last)
                     changes[change] += 1
                     if change == "unchanged":
                         continue
@@ -172,11 +174,13 @@ class Catalogue:
         )
         return file_id
 
-    def _make_room(self, file_id: int, label: str, source: NewSource) -> Change:
+    def _make_room(self, file_id: int, label: str, source: NewSource, last: dict[str, int]) -> Change:
         sql = "SELECT id, digest, label FROM sources WHERE file_id = ? AND row_id = ?"
         for source_id, *stored in self._db.rows(sql, [file_id, source.row_id]):
             if stored[0].startswith(source.digest) and stored[1] == label:
                 return "unchanged"
+            if stored[0][:CONTENT_DIGITS] == source.digest[:CONTENT_DIGITS]:
+                self._model_work.carry(source_id, last["sources"] + 1, last["passages"] + 1)
             self._delete([source_id])
             return "changed"
         return "added"
@@ -190,5 +194,6 @@ class Catalogue:
                 self._db.rows("DELETE FROM passages WHERE id BETWEEN ? AND ?", ends)
                 self._db.rows("INSERT INTO removals VALUES (?, ?)", [self._db.next_id("removals"), source_id])
                 self._graph.delete(source_id)
+                self._model_work.forget(source_id)
                 deleted += 1
         return deleted

@@ -61,7 +61,9 @@ class GraphReader:
         return [(row[0], NameRow(*row[1:])) for row in self._db.rows_among(sql, keys, self._parameters)]
 
     def names_in(self, source_id: int) -> list[NameRow]:
-        return [NameRow(*row[1:]) for row in self._db.rows("SELECT * FROM names WHERE source_id = ?", [source_id])]
+        """Those that its mentions refer to by number, which a model's are not."""
+        sql = "SELECT * FROM names WHERE source_id = ? AND role <> 'model'"
+        return [NameRow(*row[1:]) for row in self._db.rows(sql, [source_id])]
 
     def mentions_in(self, source_id: int) -> str:
         return self._db.value("SELECT spans FROM mentions WHERE source_id = ?", [source_id]) or "[]"
@@ -92,7 +94,9 @@ class GraphReader:
 
     def vocabulary(self, least_sources: int) -> list[tuple[str, str]]:
         """The key and name of every subject and listed name, and of the terms that enough sources propose."""
-        sql = f"SELECT key, min(name) FROM names WHERE role <> 'mention' AND {self._visible} GROUP BY key"
+        sql = (
+            f"SELECT key, min(name) FROM names WHERE role NOT IN ('mention', 'model') AND {self._visible} GROUP BY key"
+        )
         return self._db.rows(f"{sql} HAVING count(*) >= ? OR min(role) <> 'term'", [*self._parameters, least_sources])
 
     def aliases(self, keys: Iterable[str], *, of_owners: bool) -> list[tuple[int, AliasRow]]:

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from youju.store.database import Database
-from youju.store.records import QuotePlace, RelationRow, SourceGraph
+from youju.store.records import NameRow, QuotePlace, RelationRow, SourceGraph
 
 _INSERT_RELATION = f"""INSERT INTO relations (owner_id, decision_id, source_id, key,
     subject_key, subject_qualifier, subject_name, subject_type, predicate,
     object_key, object_qualifier, object_name, object_type, tier, quote, start, line, page, home,
     collection, known_sources) VALUES ({", ".join("?" * 21)})"""
+_INSERT_NAME = "INSERT INTO names VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (source_id, key, qualifier) DO"
+_AS_GIVEN = ", ".join(f"{field} = excluded.{field}" for field in NameRow._fields[2:])
 _LAST_SOURCE = "SELECT last FROM counters WHERE name = 'sources'"
 
 
@@ -31,7 +33,8 @@ class GraphWriter:
             for id_, collection, graph in graphs
             for row in graph.relations
         ]
-        self._db.run_many("INSERT INTO names VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", names)
+        # A name that a model found may be here already, carried over from an earlier reading of the same text.
+        self._db.run_many(f"{_INSERT_NAME} UPDATE SET {_AS_GIVEN}", names)
         self._db.run_many(
             "INSERT INTO mentions VALUES (?, ?)", [(id_, g.mentions) for id_, _, g in graphs if g.mentions]
         )
@@ -39,6 +42,22 @@ class GraphWriter:
         self._db.run_many(_INSERT_RELATION, relations)
         if graphs:
             self.touch()
+
+    def add_from_model(self, source_id: int, model: str, rows: Sequence[RelationRow]) -> int:
+        """Returns how many were new to the source."""
+        added = 0
+        for row in rows:
+            sql = "SELECT 1 FROM relations WHERE key = ? AND +owner_id = ? AND start = ?"
+            if not self._db.value(sql, [row.key, source_id, row.start]):
+                fields = [source_id, None, source_id, *_fields(row), None, None]
+                relation_id = self._db.value(f"{_INSERT_RELATION} RETURNING id", fields)
+                self._db.rows("UPDATE relations SET model = ? WHERE id = ?", [model, relation_id])
+                names = [NameRow(*end, "model", 1) for end in (row.subject, row.object) if end.type != "value"]
+                self._db.run_many(f"{_INSERT_NAME} NOTHING", [(source_id, *name) for name in names])
+                added += 1
+        if added:
+            self.touch()
+        return added
 
     def delete(self, source_id: int) -> None:
         for table in ("names", "mentions", "aliases"):

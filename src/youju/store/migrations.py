@@ -91,7 +91,32 @@ def m003_review(db: Database) -> None:
         db.rows(statement)
 
 
-MIGRATIONS = (m001_sources, m002_graph, m003_review)
+def m004_models(db: Database) -> None:
+    for statement in (
+        "CREATE TABLE replies (id INTEGER PRIMARY KEY, digest TEXT NOT NULL UNIQUE, value TEXT NOT NULL)",
+        """CREATE TABLE reply_sources (
+            reply_id INTEGER NOT NULL REFERENCES replies (id) ON DELETE CASCADE, source_id INTEGER NOT NULL,
+            PRIMARY KEY (reply_id, source_id))""",
+        "CREATE INDEX replies_by_source ON reply_sources (source_id)",
+        """CREATE TABLE token_counts (
+            role TEXT NOT NULL, model TEXT NOT NULL, calls INTEGER NOT NULL, prompt_tokens INTEGER NOT NULL,
+            reply_tokens INTEGER NOT NULL, PRIMARY KEY (role, model))""",
+        """CREATE TABLE extractions (
+            passage_id INTEGER PRIMARY KEY, source_id INTEGER NOT NULL, outcome TEXT NOT NULL, model TEXT NOT NULL)""",
+        "CREATE INDEX extractions_by_source ON extractions (source_id)",
+        "ALTER TABLE relations ADD COLUMN model TEXT",
+        "CREATE TABLE embedder (name TEXT NOT NULL, dimensions INTEGER NOT NULL)",
+        # A vector is little-endian 16-bit floats, for the piece of its passage between two offsets.
+        """CREATE TABLE vectors (
+            id INTEGER PRIMARY KEY, passage_id INTEGER NOT NULL, source_id INTEGER NOT NULL, start INTEGER NOT NULL,
+            stop INTEGER NOT NULL, vector BLOB NOT NULL, UNIQUE (passage_id, start))""",
+        "CREATE INDEX vectors_by_source ON vectors (source_id)",
+        "INSERT INTO counters VALUES ('vectors', 0)",
+    ):
+        db.rows(statement)
+
+
+MIGRATIONS = (m001_sources, m002_graph, m003_review, m004_models)
 
 
 def migrate(db: Database) -> None:

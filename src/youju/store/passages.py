@@ -6,6 +6,7 @@ from typing import NamedTuple
 from youju.store.catalogue import scope_clause
 from youju.store.database import Database
 from youju.store.records import Passage, Scope
+from youju.text.spans import Span
 
 _SELECT = """SELECT p.id, p.source_id, p.start, p.line, p.ahead, p.names, p.text,
     s.label, s.title, s.heading, s.pages, f.collection, f.path
@@ -49,6 +50,25 @@ class Passages:
         condition, parameters = scope_clause(scope)
         sql = f"{_SELECT} AND {_SEARCHED} AND p.id > ? AND {condition} ORDER BY p.id DESC LIMIT ?"
         return [Passage(*row) for row in self._db.rows(sql, [after, *parameters, limit])]
+
+    def sizes(self, scope: Scope) -> list[tuple[int, int]]:
+        """The id of every passage that is searched, with about how many characters it has."""
+        condition, parameters = scope_clause(scope)
+        sql = "SELECT first_passage, last_passage, characters FROM sources s JOIN files f ON f.id = s.file_id"
+        rows = self._db.rows(f"{sql} WHERE {_SEARCHED} AND {condition} ORDER BY s.id", parameters)
+        return [(id_, size // (last - first + 1)) for first, last, size in rows for id_ in range(first, last + 1)]
+
+    def holding(self, span: Span) -> Passage | None:
+        """The passage in which a span begins, widened to its end; None if the source no longer says that."""
+        sql = f"""{_SELECT} AND p.id = (SELECT max(q.id) FROM sources t JOIN files g ON g.id = t.file_id
+            JOIN passages q ON q.id BETWEEN t.first_passage AND t.last_passage
+            WHERE t.label = ? AND g.collection = ? AND g.path = ? AND q.start <= ?)"""
+        for row in self._db.rows(sql, [span.source, span.collection, span.path, span.start]):
+            passage = Passage(*row)
+            passage = self.widened(passage, after=span.end - passage.start - len(passage.text))
+            if passage.text[span.start - passage.start : span.end - passage.start] == span.quote:
+                return passage
+        return None
 
     def removed_sources(self, after: int, through: int) -> list[int]:
         sql = "SELECT source_id FROM removals WHERE id > ? AND id <= ?"

@@ -57,7 +57,7 @@ class NameRow(NamedTuple):
     qualifier: str  # What tells it from a namesake: a year of birth, a title's brackets, or "@" and a curated id.
     name: str
     type: str
-    role: Literal["subject", "listed", "mention", "term"]
+    role: Literal["subject", "listed", "mention", "term", "model"]
     mentions: int
     born: int | None = None
     detail: str = ""

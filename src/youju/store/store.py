@@ -15,9 +15,11 @@ from youju.store.graph_reader import GraphReader
 from youju.store.graph_writer import GraphWriter
 from youju.store.index import LAYOUT, Index, Snapshot
 from youju.store.migrations import migrate
+from youju.store.model_work import ModelWork
 from youju.store.passages import Passages, Watermark
 from youju.store.records import TAIL_PASSAGES, Passage, Scope
 from youju.store.review import ReviewRecords
+from youju.store.vectors import Vectors
 
 if TYPE_CHECKING:
     from youju.store.indexer import Indexer
@@ -97,11 +99,14 @@ class Store:
         self._db = Database(folder / "library.sqlite")
         migrate(self._db)
         self.graph_writer = GraphWriter(self._db)
-        self.catalogue = Catalogue(self._db, self.graph_writer)
+        self.model_work = ModelWork(self._db)
+        self.catalogue = Catalogue(self._db, self.graph_writer, self.model_work)
         self.records = ReviewRecords(self._db)
         self.caches = Caches(self._db)
         self.passages = Passages(self._db)
-        self._index = Index(folder / "youju-index" / f"{LAYOUT}-{self._db.value('SELECT identity FROM library')}")
+        identity = self._db.value("SELECT identity FROM library")
+        self._index = Index(folder / "youju-index" / f"{LAYOUT}-{identity}")
+        self.vectors = Vectors(self._db, folder / "youju-index" / f"vectors-{identity}")
 
     def view(self, scope: Scope) -> View:
         """Brings the index up to date first if it is missing or far behind, and nobody else is doing so."""

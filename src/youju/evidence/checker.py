@@ -1,0 +1,108 @@
+"""The one checker: does this text state this sentence?"""
+
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from youju.evidence import roles, rules
+from youju.evidence.alignment import Alignment
+from youju.evidence.findings import CONFLICTS, Finding
+from youju.evidence.lexicon import FRAMING
+from youju.evidence.likeness import likelihood
+from youju.evidence.reading import Reading, read
+from youju.evidence.substitution import replacements
+from youju.language import say
+from youju.text.sentences import Range
+
+Status = Literal["supported", "contradicted", "unknown"]
+
+LIKELY_ENOUGH = 0.63
+_ANCHORS = 2
+_RULES = (
+    rules.negations,
+    rules.numbers,
+    roles.directions,
+    roles.exchanges,
+    rules.opposites,
+    rules.names,
+    rules.quotations,
+    rules.hedges,
+    replacements,
+    rules.predicates,
+)
+
+
+@dataclass(frozen=True)
+class Check:
+    status: Status
+    finding: Finding | None  # What stands against the claim.
+    likelihood: float
+    sentences: tuple[Range, ...]  # Of the text; the one that says most comes first.
+
+
+def check(claim: str, text: str, title: str = "", *, cited: list[Range] | None = None, strict: bool = False) -> Check:
+    """Only the `cited` parts of the text can support the claim, though a hedge outside them still counts against it.
+
+    When `strict`, the claim may have no word of its own beyond those that frame a sentence.
+    """
+    checks = [_judge(aligned, strict) for aligned in alignments(claim, text, title, cited)]
+    return max(checks, key=merit, default=Check("unknown", None, 0.0, ()))
+
+
+def merit(one: Check) -> tuple[bool, bool, float]:
+    return one.status == "supported", one.status == "contradicted", one.likelihood
+
+
+def alignments(claim: str, text: str, title: str, cited: list[Range] | None = None) -> Iterator[Alignment]:
+    """One for each of the sentences that share most with the claim."""
+    said, source = read(claim), read(text)
+    allowed = {
+        number
+        for number, (start, end) in enumerate(source.sentences)
+        if cited is None or any(first < end and start < last for first, last in cited)
+    }
+    for anchor in _anchors(said, source, read(title), allowed):
+        yield Alignment(said, source, read(title), anchor, allowed)
+
+
+def objections(aligned: Alignment) -> list[Finding]:
+    return [finding for rule in _RULES for finding in rule(aligned)]
+
+
+def _anchors(claim: Reading, source: Reading, title: Reading, allowed: Container[int]) -> list[int]:
+    shared: dict[int, float] = {}
+    for at, key in enumerate(claim.keys):
+        for keys in ([key], claim.keys[at : at + 2]) if key not in FRAMING else ():
+            worth = len(keys) * (1 + (len(key) > 1)) * (0.3 if title.find(keys) else 1)
+            for number in {source.tokens[there].sentence for there in source.find(keys)}:
+                if number in allowed:
+                    shared[number] = shared.get(number, 0) + worth
+    best = sorted(shared, key=lambda number: (-shared[number], number))[:_ANCHORS]
+    return [number for number in best if shared[number] >= 0.6 * shared[best[0]]]
+
+
+def _judge(aligned: Alignment, strict: bool) -> Check:
+    findings, chance = objections(aligned), likelihood(aligned)
+    numbers = sorted(aligned.sentences, key=lambda number: number != aligned.anchor)
+    sentences = tuple(aligned.source.sentences[number] for number in numbers)
+    lacking = say(", ", "、").join(aligned.claim.said(term.first, term.stop) for term in aligned.missing)
+    if not findings and (chance < LIKELY_ENOUGH or (strict and lacking)):
+        findings = [Finding("words", lacking) if lacking else Finding("scattered")]
+    if not findings and len(aligned.content) < 2 and not aligned.claim.marks:
+        findings = [Finding("empty")]
+    if not findings:
+        return Check("supported", None, chance, sentences)
+    return Check("contradicted" if _conflicts(aligned, findings) else "unknown", findings[0], chance, sentences)
+
+
+def _conflicts(aligned: Alignment, findings: list[Finding]) -> bool:
+    """One sentence says all the rest of the claim, and differs in just one thing."""
+    if findings[0].cause not in CONFLICTS or any(one.cause not in (findings[0].cause, "replaced") for one in findings):
+        return False
+    claim = aligned.claim
+    for term in aligned.content:
+        said = claim.said(term.first, term.stop)
+        is_the_difference = said in findings[0].words or findings[0].words in said or term.kind == "number"
+        if not is_the_difference and any(aligned.where[at] in ("near", "far", "missing") for at in term.places):
+            return False
+    return len(aligned.content) > 1 + (findings[0].cause == "other_number")

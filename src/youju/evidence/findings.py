@@ -1,0 +1,44 @@
+"""What the checker can hold against a claim, and how each is said."""
+
+from typing import Literal, NamedTuple
+
+from youju.language import say
+
+Cause = Literal[
+    "number", "other_number", "name", "quotation", "negation_added", "negation_dropped", "hedge_added", "hedge_dropped",
+    "direction", "opposite", "replaced", "relation", "words", "scattered", "empty",
+]  # fmt: skip
+
+# These show that the source says otherwise. The rest show only that it does not say so.
+CONFLICTS: frozenset[Cause] = frozenset(("other_number", "negation_added", "negation_dropped", "direction", "opposite"))
+
+_REASONS: dict[Cause, tuple[str, str]] = {
+    "number": ("The source does not give the number {0} here.", "原文此处没有数字“{0}”。"),
+    "other_number": ("The claim has {0} where the source has {1}.", "这句话作“{0}”，原文作“{1}”。"),
+    "name": ("The source does not name {0} here.", "原文此处没有提到“{0}”。"),
+    "quotation": ("“{0}” is not the source's wording.", "“{0}”不是原文的字句。"),
+    "negation_added": ("The claim denies it (“{0}”), and the source does not.", "这句话作了否定（“{0}”），原文没有。"),
+    "negation_dropped": (
+        "The source denies it (“{0}”), and the claim does not.",
+        "原文作了否定（“{0}”），这句话没有。",
+    ),
+    "hedge_added": ("The claim is qualified by “{0}”, and the source is not.", "这句话有“{0}”的限定，原文没有。"),
+    "hedge_dropped": ("The source qualifies it with “{0}”, and the claim does not.", "原文有“{0}”的限定，这句话没有。"),
+    "direction": ("The source has {0} and {1} the other way round.", "原文中“{0}”与“{1}”的关系正相反。"),
+    "opposite": ("The claim has “{0}” where the source has “{1}”.", "这句话作“{0}”，原文作“{1}”。"),
+    "replaced": ("The claim has “{0}” where the source has “{1}”.", "这句话作“{0}”，原文此处作“{1}”。"),
+    "relation": ("The source does not state the relation “{0}”.", "原文没有说到“{0}”这层关系。"),
+    "words": ("The source does not say: {0}.", "原文没有说到：{0}。"),
+    "empty": ("It states nothing that could be checked.", "这句话没有可以核对的内容。"),
+    "scattered": ("The source has these words, but not as this statement.", "原文有这些词，但说的不是这件事。"),
+}
+
+
+class Finding(NamedTuple):
+    cause: Cause
+    words: str = ""
+    other: str = ""
+
+    @property
+    def reason(self) -> str:
+        return say(*_REASONS[self.cause]).format(self.words, self.other)

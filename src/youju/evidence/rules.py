@@ -1,0 +1,204 @@
+"""What must agree between a claim and its source, however alike their words: numbers, names, quotations and stance."""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+
+from youju.evidence.alignment import Alignment
+from youju.evidence.findings import Finding
+from youju.evidence.lexicon import FRAMING, NOT_DENYING, OPPOSITE, UNITS
+from youju.evidence.reading import Mark, Reading, Term, keys_of
+from youju.language import say
+from youju.text.fold import fold
+from youju.text.terms import is_word
+
+QUOTED = re.compile(
+    r'「([^「」]+)」|『([^『』]+)』|“([^“”]+)”|‘([^‘’]+)’(?!\w)|"([^"]+)"|《([^《》]+)》|(?<!\w)\'([^\']+)\'(?!\w)'
+)
+
+
+def letters(text: str) -> str:
+    return re.sub(r"[\W_]+", "", fold(text))
+
+
+def numbers(aligned: Alignment) -> Iterator[Finding]:
+    claim, source = aligned.claim, aligned.source
+    for at, token in enumerate(claim.tokens):
+        if not token.is_number or aligned.where[at] == "title":
+            continue
+        there, unit = aligned.to[at], _unit(claim, at)
+        if there is not None and unit and _unit(source, there) not in ("", unit):
+            there = None
+        # A number belongs to the words beside it, so a rival is looked for where the source has those.
+        beside = [place for near in _neighbours(aligned, at) if (place := aligned.to[near]) is not None]
+        clauses = {source.tokens[place].clause for place in beside}
+        if there is not None and (source.tokens[there].clause in clauses or _is_loose(aligned, there, unit)):
+            continue
+        rivals = [
+            other
+            for other, one in enumerate(source.tokens)
+            if one.is_number
+            and (one.clause in clauses or (not aligned.distance(other) and (there is None or aligned.distance(there))))
+            and other not in aligned.used
+            and one.key != token.key
+            and _unit(source, other) == unit
+            and (len(one.key) == len(token.key) or (unit != "年" and (unit or there is None)))
+        ]
+        said = claim.said(at, at + 1 + bool(unit))
+        if rivals:
+            nearest = min(
+                rivals, key=lambda other: min((abs(other - one) for one in beside or aligned.used), default=0)
+            )
+            yield Finding("other_number", said, source.said(nearest, nearest + 1 + bool(unit)))
+        elif there is None:
+            yield Finding("number", said)
+
+
+def _is_loose(aligned: Alignment, there: int, unit: str) -> bool:
+    """A bare number in the anchor, other than a year, may be a day, a score or part of a name."""
+    return not unit and not aligned.distance(there) and not re.fullmatch(r"#\d{4} ", aligned.source.keys[there])
+
+
+def _neighbours(aligned: Alignment, at: int) -> list[int]:
+    """The first tokens of the verbs and nouns nearest to a number. The subject does not tell one date from another."""
+    words = [
+        term.first for term in aligned.content if term.kind in ("verb", "noun") and not term.first <= at + 1 < term.stop
+    ]
+    after = [first for first in words if first > at][:2]
+    return after or [first for first in words if first < at][-1:]
+
+
+def _unit(text: Reading, at: int) -> str:
+    following = text.key(at + 1, at + 2)
+    return following.replace("号", "日").replace("名", "人").replace(" percent ", "%") if following in UNITS else ""
+
+
+def names(aligned: Alignment) -> Iterator[Finding]:
+    for term in aligned.missing:
+        if term.kind == "name" and not _is_longer_form(aligned, term):
+            yield Finding("name", aligned.claim.said(term.first, term.stop))
+
+
+def _is_longer_form(aligned: Alignment, name: Term) -> bool:
+    """The segmenter may take a dynasty or a verb into a name: 宋孝武帝 for 孝武帝. 王长华 is never 李长华."""
+    lacking = [at for at in name.places if aligned.where[at] == "missing"]
+    places = [there for at in name.places if (there := aligned.to[at]) is not None]
+    if len(lacking) > 1 or len(places) < 3 or is_word(aligned.claim.keys[lacking[0]]) or lacking[0] != name.first:
+        return False
+    return aligned.source.term_at(places[0]).first == places[0]
+
+
+def quotations(aligned: Alignment) -> Iterator[Finding]:
+    source = aligned.source
+    allowed = (
+        source.text[start:end] for number, (start, end) in enumerate(source.sentences) if number in aligned.allowed
+    )
+    said = f"{letters(aligned.title.text)}|{letters(''.join(allowed))}" if QUOTED.search(aligned.claim.text) else ""
+    for match in QUOTED.finditer(aligned.claim.text):
+        quoted = match[match.lastindex or 0]
+        if not re.search(".*?".join(letters(part) for part in re.split(r"…+|\.{3,}", quoted)), said):
+            yield Finding("quotation", quoted)
+
+
+def negations(aligned: Alignment) -> Iterator[Finding]:
+    claim, source = aligned.claim, aligned.source
+    theirs = [mark for mark in source.marks if mark.stance == "negation"]
+    unmatched = []
+    for mark in (mark for mark in claim.marks if mark.stance == "negation"):
+        places = [there for at in _denied(claim, mark) if (there := aligned.to[at]) is not None]
+        own = aligned.to[mark.first]
+        same = [one for one in theirs if one.first == own and (not places or places[0] in _denied(source, one))]
+        same = same or [one for one in theirs if places and places[0] in _denied(source, one)]
+        if same:
+            theirs.remove(same[-1])
+        elif aligned.where[mark.first] != "title":
+            unmatched.append(mark)
+    for mark in unmatched:
+        yield Finding("negation_added", _with_next(claim, mark))
+    placed = set(aligned.to)
+    for mark in theirs:
+        denied, clause = _denied(source, mark), source.clause_of(mark.first)
+        taken = [at in aligned.used for at in denied]
+        has_subject = any(at in aligned.used for at in range(clause.start, mark.first))
+        is_skipped = mark.first - 1 in placed and (mark.stop in placed or mark.stop == clause.stop) and has_subject
+        if is_skipped or any(taken[:2]) or 2 * sum(taken) >= len(taken) > 0 or (any(taken) and has_subject):
+            yield Finding("negation_dropped", _with_next(source, mark))
+
+
+def _denied(text: Reading, mark: Mark) -> list[int]:
+    """The rest of the clause; or, within a name or a noun such as 无线电, only the rest of that."""
+    term, stop = text.term_at(mark.first), text.clause_of(mark.first).stop
+    if term.stop > mark.stop and (term.key in NOT_DENYING or (term.kind in ("name", "noun") and len(term.places) > 2)):
+        stop = term.stop
+    is_aside = text.tokens[mark.first].is_aside
+    rest = list(takewhile(lambda at: text.tokens[at].is_aside or not is_aside, range(mark.stop, stop)))
+    return [at for at in rest if text.keys[at] not in FRAMING] or rest
+
+
+def _with_next(text: Reading, mark: Mark) -> str:
+    return text.said(mark.first, min(mark.stop + 2, text.clause_of(mark.first).stop))
+
+
+def hedges(aligned: Alignment) -> Iterator[Finding]:
+    claim, source = aligned.claim, aligned.source
+    ours = {mark.stance: mark for mark in claim.marks if mark.stance != "negation"}
+    near = {mark.stance for mark in source.marks if source.tokens[mark.first].sentence in aligned.sentences}
+    for stance in ours.keys() - near:
+        yield Finding("hedge_added", claim.said(ours[stance].first, ours[stance].stop))
+    for mark in source.marks:
+        if mark.stance != "negation" and mark.stance not in ours and _governs(aligned, mark):
+            yield Finding("hedge_dropped", source.said(mark.first, mark.stop))
+
+
+def _governs(aligned: Alignment, mark: Mark) -> bool:
+    source = aligned.source
+    sentence, clause = source.tokens[mark.first].sentence, source.clause_of(mark.first)
+    if mark.looks_back:
+        reach = [
+            at
+            for at in aligned.used
+            if at < mark.first and source.tokens[at].clause >= source.tokens[mark.first].clause - 1
+        ]
+    elif mark.stance == "order":
+        reach = [at for at in aligned.used if at >= mark.stop and source.tokens[at].sentence <= sentence + 1]
+    elif mark.stance == "plan" or (
+        mark.stance == "doubt" and mark.first - clause.start > 1 and mark.stop < clause.stop
+    ):
+        reach = [at for at in aligned.used if mark.stop <= at < clause.stop]
+    else:
+        # 相传。 in an old edition governs what follows its full stop.
+        ends_sentence = len(clause) == mark.stop - mark.first
+        reach = [
+            at for at in aligned.used if at >= mark.stop and source.tokens[at].sentence <= sentence + ends_sentence
+        ]
+    return len(reach) > 1 or any(len(source.keys[at]) > 1 for at in reach)
+
+
+def predicates(aligned: Alignment) -> Iterator[Finding]:
+    """Shared names prove nothing. Most of what is said of them must be the source's too."""
+    said = [
+        one for one in aligned.content if one.kind not in ("name", "number") and aligned.where[one.first] != "title"
+    ]
+    absent = list(filter(aligned.is_absent, said))
+    # Each clause of a claim asserts something of its own.
+    clauses = {aligned.claim.tokens[term.first].clause for term in aligned.content if not aligned.is_absent(term)}
+    unfounded = [term for term in absent if aligned.claim.tokens[term.first].clause not in clauses]
+    if unfounded or (absent and 2 * len(absent) >= len(said) + (len(aligned.content) > 4)):
+        yield Finding("words", say(", ", "、").join(aligned.claim.said(term.first, term.stop) for term in absent))
+
+
+def opposites(aligned: Alignment) -> Iterator[Finding]:
+    claim, source = aligned.claim, aligned.source
+    for term in claim.terms:
+        lacking = [at for at in term.places if aligned.where[at] not in ("anchor", "title", "alike")]
+        # Within a word, one character may make the difference: 东晋 and 西晋.
+        for key in {term.key, *(claim.keys[at] for at in lacking)} if lacking else ():
+            for other in sorted(OPPOSITE.get(key, ())):
+                wanted = keys_of(other)
+                for there in source.find(wanted):
+                    stop = there + len(wanted)
+                    is_beside = any(
+                        aligned.used.get(at, -9) in range(term.first - 2, term.stop + 2) for at in (there - 1, stop)
+                    )
+                    if not aligned.distance(there) and there not in aligned.used and (is_beside or len(other) > 1):
+                        yield Finding("opposite", claim.said(term.first, term.stop), source.said(there, stop))

@@ -1,0 +1,75 @@
+"""The library's models, and the passes that they make over it. It wires the parts and holds no logic."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from youju.models.caller import Caller
+from youju.search.options import scope_of
+from youju.store.model_work import UsageRow
+from youju.store.store import Store
+
+if TYPE_CHECKING:
+    from youju.ingest.embedding import EmbedReport
+    from youju.ingest.model_extraction import Estimate, ExtractReport
+    from youju.ingest.report import Progress
+    from youju.models.probe import Probe
+
+Collections = str | Sequence[str] | None
+
+
+class Models:
+    def __init__(self, store: Store, *, offline: bool) -> None:
+        self._store = store
+        self._offline = offline
+
+    def roles(self) -> dict[str, list[str]]:
+        """Each role's model and fallbacks; none while offline."""
+        caller = self._caller()
+        return {role: [str(one) for one in models if caller.has(role)] for role, models in caller.setup.roles.items()}
+
+    def probe(self) -> list[Probe]:
+        from youju.models.probe import probe
+
+        return probe(self._caller())
+
+    def usage(self) -> list[UsageRow]:
+        """All calls and tokens so far, by role and model."""
+        return self._store.model_work.usage()
+
+    def embed(
+        self, *, collection: Collections = None, replace: bool = False, progress: Progress | None = None
+    ) -> EmbedReport:
+        """Embed the passages that have no vectors. `replace` first drops all vectors, for a change of model."""
+        from youju.ingest.embedding import embed_passages
+
+        scope = scope_of(self._store, collection)
+        return embed_passages(self._store, scope, self._caller(), replace=replace, progress=progress)
+
+    def estimate(self, *, collection: Collections = None, retry: bool = False) -> Estimate:
+        """What `extract` would read and spend. It calls nothing."""
+        from youju.ingest.model_extraction import estimate
+
+        return estimate(self._store, scope_of(self._store, collection), retry=retry)
+
+    def extract(
+        self,
+        *,
+        collection: Collections = None,
+        max_tokens: int = 200_000,
+        workers: int = 4,
+        retry: bool = False,
+        progress: Progress | None = None,
+    ) -> ExtractReport:
+        """Have a model read passages for relations and claims. `retry` includes those refused or failed before."""
+        from youju.ingest.model_extraction import Limits, extract
+        from youju.search.options import checked_range
+
+        limits = Limits(
+            checked_range("--max-tokens", max_tokens, 10**10), checked_range("--workers", workers, 64), retry
+        )
+        return extract(self._store, scope_of(self._store, collection), self._caller(), limits, progress)
+
+    def _caller(self) -> Caller:
+        return Caller(self._store, offline=self._offline)

@@ -1,0 +1,61 @@
+"""The one place where a model's reply becomes data, and where the shape of that data is said."""
+
+import json
+import re
+from contextlib import suppress
+from typing import Any
+
+from youju.models.failures import CallFailed
+
+# A shape is str, int or bool; a tuple of the strings allowed; [shape]; or {key: shape}.
+Shape = Any
+
+LONGEST_REPLY = 200_000
+_MOST_STARTS = 20
+_TYPE_NAMES = {str: "string", int: "integer", bool: "boolean"}
+
+
+def read_reply(content: str, finish_reason: str, shape: Shape) -> Any:
+    """Raises CallFailed unless the reply is whole and has the shape. Keys beyond the shape are dropped."""
+    if finish_reason in ("content_filter", "sensitive"):
+        raise CallFailed("moderated", finish_reason)
+    # Some templates open the thinking in the prompt, so that only its end is in the reply.
+    spoken = content.rpartition("</think>")[2].strip()
+    if finish_reason == "length" or spoken.startswith("<think>") or len(spoken) > LONGEST_REPLY:
+        raise CallFailed("reply", "truncated")
+    if not spoken:
+        raise CallFailed("reply", "empty")
+    decoder, at = json.JSONDecoder(strict=False), 0
+    # Fences and remarks may stand round the object.
+    for _ in range(_MOST_STARTS):
+        if (start := spoken.find("{", at)) < 0:
+            break
+        at = start + 1
+        with suppress(ValueError, RecursionError):
+            value, at = decoder.raw_decode(spoken, start)
+            return _conformed(value, shape)
+    raise CallFailed("reply", "not the JSON asked for")
+
+
+def _conformed(value: Any, shape: Shape) -> Any:
+    if isinstance(shape, dict) and isinstance(value, dict):
+        return {key: _conformed(value.get(key), inner) for key, inner in shape.items()}
+    if isinstance(shape, list) and isinstance(value, list):
+        return [_conformed(one, shape[0]) for one in value]
+    if shape is int and isinstance(value, str) and (digits := re.fullmatch(r"\[?E?(\d{1,9})\]?", value)):
+        return int(digits[1])
+    if shape is str and isinstance(value, str):
+        return value.encode(errors="replace").decode()
+    if (value in shape) if isinstance(shape, tuple) else (type(value) is shape):
+        return value
+    raise ValueError(shape)
+
+
+def json_schema(shape: Shape) -> dict[str, object]:
+    if isinstance(shape, dict):
+        properties = {key: json_schema(inner) for key, inner in shape.items()}
+        return {"type": "object", "properties": properties, "required": list(shape), "additionalProperties": False}
+    if isinstance(shape, list):
+        # A second item is the most entries: it stops a small model from running on to its limit.
+        return {"type": "array", "items": json_schema(shape[0])} | ({"maxItems": shape[1]} if shape[1:] else {})
+    return {"type": "string", "enum": list(shape)} if isinstance(shape, tuple) else {"type": _TYPE_NAMES[shape]}

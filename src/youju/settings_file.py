@@ -1,0 +1,73 @@
+"""The one TOML file of settings. It lives outside every library, so that a library from elsewhere cannot steer keys."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from youju.errors import InvalidInput
+
+Table = dict[str, Any]
+Types = type | tuple[type, ...]
+
+_SECTIONS: dict[str, Types] = {"models": dict, "roles": dict, "providers": dict}
+_EXAMPLES = {bool: "true", int: "10", float: "1.5", str: '"text"', list: '["text"]', dict: "[table]"}
+
+
+def settings_path() -> str:
+    if named := os.environ.get("YOUJU_SETTINGS"):
+        return os.path.expanduser(named)
+    from platformdirs import user_config_dir
+
+    return os.path.join(user_config_dir("youju", appauthor=False), "settings.toml")
+
+
+def section(name: str, keys: Mapping[str, Types] | None = None) -> Table:
+    """One [table] of the settings; empty when there is none."""
+    path = settings_path()
+    if not (os.environ.get("YOUJU_SETTINGS") or os.path.exists(path)):
+        return {}
+    table: Table = checked_table(read_toml(path), "", _SECTIONS).get(name, {})
+    return table if keys is None else checked_table(table, f"{name}.", keys)
+
+
+def read_toml(path: str) -> Table:
+    import tomllib
+
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            return tomllib.loads(file.read())
+    except OSError as error:
+        cause = str(error.strerror)
+    except UnicodeError:
+        cause = "not UTF-8"
+    except tomllib.TOMLDecodeError as error:
+        # Only the place: the rest of the message may quote a key.
+        cause = "not TOML " + str(error).rpartition("(")[2].rstrip(")")
+    raise InvalidInput(
+        f"Cannot read {path} ({cause}). Save it there as TOML in UTF-8, with text in quotation marks.",
+        f"无法读取 {path}（{cause}）。请在该处以 UTF-8 编码保存为 TOML，文字须加英文引号。",
+    )
+
+
+def checked_table(table: Table, prefix: str, keys: Mapping[str, Types]) -> Table:
+    for key, value in table.items():
+        if key not in keys:
+            raise bad_setting(
+                prefix + key, f"is not a setting. Use: {', '.join(keys)}", f"不是设置项。可用：{'、'.join(keys)}"
+            )
+        types = kinds if isinstance(kinds := keys[key], tuple) else (kinds,)
+        if type(value) not in types or (type(value) in (int, float) and not 0 <= value < 1e12):
+            example = _EXAMPLES[types[0]]
+            raise bad_setting(prefix + key, f"needs a value such as {example}", f"的值应形如 {example}")
+    return table
+
+
+def bad_setting(name: str, english: str, chinese: str) -> InvalidInput:
+    path = settings_path()
+    return InvalidInput(f"In {path}, `{name}` {english}.", f"{path} 中的 `{name}` {chinese}。")
+
+
+def switch(variable: str) -> bool | None:
+    """An environment variable that turns something on or off; None when it is not set."""
+    value = os.environ.get(variable, "").strip().lower()
+    return value not in ("0", "false", "no", "off") if value else None

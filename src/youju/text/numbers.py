@@ -1,0 +1,53 @@
+"""Read numbers, however they are written, so that 一九六七, 1967 and 1,967 compare as equal."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+
+_DIGITS = {
+    character: value for value, some in enumerate("〇零○ 一 二两 三 四 五 六 七 八 九".split()) for character in some
+}
+_UNITS = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
+_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen""".split()
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+_WORDS = {word: value for value, word in enumerate(_SMALL)} | {word: 10 * value for value, word in enumerate(_TENS, 2)}
+_WORDS |= {word: value for value, word in enumerate([*_ORDINALS, *(f"{word}th" for word in _SMALL[13:])], 1)}
+_WORDS |= {f"{word[:-1]}ieth": _WORDS[word] for word in _TENS}
+_SCALES = {"hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+_FIGURES = r"[0-9]{1,3}(?:,[0-9]{3}){1,6}(?![0-9])(?:\.[0-9]{1,20})?|[0-9]{1,24}(?:\.[0-9]{1,20})?"
+_WORD, _SCALE = ("(?:{})\\b".format("|".join(words)) for words in (_WORDS, _SCALES))
+_NUMBER = re.compile(
+    f"(?:(?<![\\w)%])[-−](?=[0-9]))?(?:{_FIGURES})(?:(?:st|nd|rd|th)\\b| {_SCALE}|(?:[百千万亿]{{1,2}}[0-9]{{0,4}}){{0,3}})"
+    f"|[{''.join(_DIGITS)}十百千廿卅][{''.join(_DIGITS)}十百千万亿廿卅]{{0,24}}"
+    f"|\\b{_WORD}(?:(?:[ -]|(?<=d) and )(?:{_SCALE}|(?<=[yd][ -]){_WORD})){{0,6}}"
+)
+_PART = re.compile(f"{_FIGURES}|[a-z]+|[^\\W\\da-z]|○")
+# A lone 一 or "one" is mostly an article or a part of a word.
+_COUNTS_ONE = re.compile(r"第一|(?<![这那同每前后上下])一[年月日岁卷世名次]|one (?:year|month|day|percent|per)")
+
+
+def numbers_in(folded: str) -> Iterator[tuple[int, int, str]]:
+    """The offsets and value of each number in folded text."""
+    for match in _NUMBER.finditer(folded):
+        start, end = match.span()
+        if match[0] in ("一", "one") and not any(_COUNTS_ONE.match(folded, at) for at in (start, max(start - 1, 0))):
+            continue
+        yield start, end, "-" * (match[0][0] in "-−") + f"{_value(match[0]).normalize():f}"
+
+
+def _value(written: str) -> Decimal:
+    if all(character in _DIGITS for character in written):
+        return Decimal("".join(str(_DIGITS[character]) for character in written))
+    total = group = current = Decimal(0)
+    for part in _PART.findall(written.replace("廿", "二十").replace("卅", "三十")):
+        scale = _UNITS.get(part) or _SCALES.get(part)
+        if scale is None:
+            current += Decimal(part.replace(",", "")) if part[0].isdigit() else _DIGITS.get(part, _WORDS.get(part, 0))
+        elif scale > 1000 or part == "thousand":
+            total = (total + group + current) * scale if total < scale else total + (group + current) * scale
+            group = current = Decimal(0)
+        else:
+            group, current = group + (current or 1) * scale, Decimal(0)
+    return total + group + current
