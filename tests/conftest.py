@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from scripted import Server
 
 from youju import Library
 
@@ -19,6 +20,10 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def private_environment(tmp_path, monkeypatch):
+    for name in [name for name in os.environ if name.startswith("YOUJU_") or name.endswith("_API_KEY")]:
+        monkeypatch.delenv(name)
+    (tmp_path / "settings.toml").touch()
+    monkeypatch.setenv("YOUJU_SETTINGS", str(tmp_path / "settings.toml"))
     monkeypatch.setenv("YOUJU_LIBRARY", str(tmp_path / "library"))
     monkeypatch.setenv("YOUJU_LANG", "en")
 
@@ -64,3 +69,31 @@ def youju():
         return done
 
     return run
+
+
+@pytest.fixture
+def servers():
+    """Makes scripted model servers."""
+    made = []
+
+    def make():
+        made.append(Server())
+        return made[-1]
+
+    yield make
+    for server in made:
+        server.close()
+
+
+@pytest.fixture
+def model(servers, monkeypatch):
+    """One scripted server, in every role."""
+    server = servers()
+    monkeypatch.setenv("YOUJU_BASE_URL", server.url)
+    monkeypatch.setenv("YOUJU_MODEL", "scripted")
+    return server
+
+
+@pytest.fixture
+def configure(tmp_path):
+    return lambda text: (tmp_path / "settings.toml").write_text(text, encoding="utf-8")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from youju.answer import wording
 from youju.answer.conversation import Reading, read_in_context
@@ -9,7 +10,7 @@ from youju.answer.from_graph import GraphAnswer, answer_from_graph, in_this_pass
 from youju.answer.from_text import answer_from_text
 from youju.answer.mentions import mentioning
 from youju.answer.question import Question
-from youju.answer.routing import Routing, route
+from youju.answer.routing import Routing, advised, route
 from youju.answer.types import Answer, Coverage, Sentence, Status, Step
 from youju.governance.queue import propose
 from youju.graph.curation import CORRECTION
@@ -21,13 +22,18 @@ from youju.search.query import checked, language_of, parse_query
 from youju.store.store import View
 from youju.text.fold import fold
 
+if TYPE_CHECKING:
+    from youju.models.caller import Caller
+
 # An earlier answer, an earlier question, or a chat message with `role` and `content`.
 Turn = Answer | str | Mapping[str, str]
 _TURNS_REMEMBERED = 4
 _MOST_CHOICES = 10
 
 
-def ask(text: str, view: View, history: Sequence[Turn] = (), *, may_propose: bool = True) -> Answer:
+def ask(
+    text: str, view: View, history: Sequence[Turn] = (), *, caller: "Caller | None" = None, may_propose: bool = True
+) -> Answer:
     earlier: list[Answer] = []
     for turn in history[-2 * _TURNS_REMEMBERED :]:
         if isinstance(turn, Answer):
@@ -37,8 +43,20 @@ def ask(text: str, view: View, history: Sequence[Turn] = (), *, may_propose: boo
         if isinstance(asked, str) and asked.strip():
             earlier.append(ask(asked, view, earlier, may_propose=False))
     reading = read_in_context(checked(text), earlier[-_TURNS_REMEMBERED:])
-    with speaking(language_of(reading.question)), view.store.reading():
-        answer = (pipeline := _Pipeline(text.strip(), reading, view)).run()
+    with speaking(language_of(reading.question)):
+        with view.store.reading():
+            pipeline = _Pipeline(text.strip(), reading, view)
+        if caller and caller.has("route") and not pipeline.routing.is_sure:
+            pipeline.consult(caller)
+        with view.store.reading():
+            answer = pipeline.run()
+        if caller and caller.has("write") and answer.status == "answered" and answer.route != "graph_analytics":
+            from youju.answer.writing import write
+
+            answer = write(answer, view.store, caller)
+        if caller and caller.usage.calls:
+            spent = Step("tokens", f"{caller.usage.prompt_tokens:,} + {caller.usage.reply_tokens:,}")
+            answer = replace(answer, usage=caller.usage, trace=(*answer.trace, spent))
     if may_propose and pipeline.routing.intent == "correction":
         disputed = [id_ for one in earlier[-1:] for sentence in one.sentences for id_ in sentence.relation.split()]
         propose(
@@ -59,6 +77,20 @@ class _Pipeline:
             self._query, self._question.kind, self._network, view, has_dangling_pronoun=bool(reading.dangling)
         )
         self._trace = [Step("route", f"{self.routing.route}: {self.routing.intent}")]
+
+    def consult(self, caller: "Caller") -> None:
+        from youju.answer.prompts import routing
+        from youju.models.failures import ModelUnavailable
+
+        try:
+            reply, model = caller.ask("route", routing(self._query.text))
+        except ModelUnavailable as error:
+            self._trace.append(Step("classify", str(error)))
+            return
+        self.routing = advised(self.routing, reply["intent"], self._query.text)
+        self._trace.append(
+            Step("classify", f"{model}: {reply['intent']} ⇒ {self.routing.route}: {self.routing.intent}")
+        )
 
     def run(self) -> Answer:
         routing = self.routing
@@ -115,7 +147,7 @@ class _Pipeline:
             note = wording.not_here(missing, has_leads=bool(leads))
         answer = self._answer(
             "answered" if sentences else "no_evidence",
-            wording.joined(note, "" if stated else self._view.caveat),
+            wording.joined(note, "" if stated else self._view.caveat, *dict.fromkeys(self._view.notes)),
             sentences,
         )
         return replace(

@@ -28,6 +28,10 @@ _STILL_ASKS = re.compile(r"\?\W*$|我[问说指]的是|[谁哪]|什么|^\w+, (?:
 _OF_THE_GRAPH = re.compile(
     r"(?<![因识])图谱|关系网|整[个张](?:网络|图)|\b(?:the|this) (?:whole |entire )?graph\b|\bwhole network\b"
 )
+_OF_THE_COLLECTION = re.compile(
+    r"资料|文献|文库|语料|图谱|网络|\b(?:collection|library|sources|documents|corpus|graph|network)\b"
+)
+_OF_THE_TOOL = re.compile(r"[你您]|这个?(?:工具|系统|软件)|\b(?:your?|this (?:tool|program|app))\b")
 _LONGEST_GRAPH_QUESTION = 60
 _WORDS_THAT_STAND_ALONE = 3
 _WORDS_BESIDE_NAMES = 2
@@ -38,6 +42,7 @@ DATED = ("born_on", "died_on")
 class Routing:
     intent: Intent
     frame: Frame
+    is_sure: bool = True  # Or else a model may choose another intent.
 
     @property
     def route(self) -> Route:
@@ -61,8 +66,21 @@ def route(query: Query, kind: Kind, network: Network, view: View, *, has_danglin
     if not frame.names and kind != "definition" and _OF_THE_GRAPH.search(folded):
         return Routing("rank", frame)
     if not frame.names and (not frame.slots or (has_dangling_pronoun and frame.words < _WORDS_THAT_STAND_ALONE)):
-        return Routing("no_subject", frame)
-    return Routing(_by_shape(frame, kind, query), frame)
+        return Routing("no_subject", frame, is_sure=has_dangling_pronoun)
+    intent = _by_shape(frame, kind, query)
+    return Routing(intent, frame, is_sure=bool(frame.names) and frame.is_plain)
+
+
+def advised(routing: Routing, intent: Intent, question: str) -> Routing:
+    """A model's choice stands if the question has what that intent needs. It cannot make up for missing evidence."""
+    names, folded = len(routing.frame.names), fold(question)
+    if intent == "help":
+        fits = not names and (routing.intent == "no_subject" or bool(_OF_THE_TOOL.search(folded)))
+    elif _ROUTES[intent] == "graph_analytics":
+        fits = not names and bool(_OF_THE_COLLECTION.search(folded))
+    else:
+        fits = names >= (2 if intent in ("connect", "compare") else 0 if intent == "text" else 1)
+    return Routing(intent, routing.frame) if fits else routing
 
 
 def _by_shape(frame: Frame, kind: Kind, query: Query) -> Intent:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from youju.graph.model import Entity
 from youju.language import Language
+from youju.models.usage import NO_USAGE, Usage
 from youju.search.hits import Hit
 from youju.text.spans import Evidence
 
@@ -20,6 +21,8 @@ class Sentence:
     evidence: tuple[Evidence, ...]
     reading: str = ""  # The relation that the quote states, in words.
     relation: str = ""  # Its id, for review; with several, their ids and spaces between.
+    kind: Literal["quote", "written"] = "quote"  # Written by a model, and checked against its evidence.
+    translation: str = ""  # A model's, of the quote. It is never checked.
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,7 @@ class Coverage:
     note: str  # In the question's language.
     missing: tuple[str, ...]  # Words of the question that the nearest passage lacks.
     confidence: float | None  # That the text found by search answers the question.
+    withheld: int = 0  # Sentences that a model wrote and the evidence did not support.
 
 
 @dataclass(frozen=True)
@@ -48,3 +52,4 @@ class Answer:
     trace: tuple[Step, ...]
     entities: tuple[Entity, ...] = ()  # What a later pronoun may mean.
     choices: tuple[Entity, ...] = ()  # The namesakes that a clarification offers.
+    usage: Usage = NO_USAGE

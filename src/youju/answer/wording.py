@@ -64,12 +64,34 @@ def about_sentences(sentences: Sequence[Sentence], missing: Sequence[str], *, fe
     return joined(
         say("The graph had nothing on this.", "图谱中没有相关内容。") * fell_through,
         say("Tier A was confirmed or curated by a person.", "A 层经人确认或整理。") * ("A" in tiers),
-        say("Tier B was extracted by rule, and nobody has confirmed it.", "B 层由规则抽取，未经人确认。")
+        say("Tier B was extracted by rule or model, and nobody has confirmed it.", "B 层由规则或模型抽取，未经人确认。")
         * ("B" in tiers),
         say("Tier C was found by full-text search, and is not in the graph.", "C 层是全文检索所得，尚未进入图谱。")
         * ("C" in tiers),
         say(f"The first one's passage does not mention: {lacking}.", f"第一条所在段落未提到：{lacking}。")
         * bool(missing),
+    )
+
+
+def translation_label() -> str:
+    return say("Translation by a model, not checked: ", "模型译文（未经核对）：")
+
+
+def about_writing(shown: int, withheld: int, translated: int, problems: Sequence[str]) -> str:
+    return joined(
+        say(
+            "A model wrote the sentences shown above their source, and each was checked against it.",
+            "附有原文的句子由模型写成，均已对照原文核对。",
+        )
+        * bool(shown),
+        say(
+            f"Sentences withheld as not supported or not reviewed: {withheld}.",
+            f"另有 {withheld} 句未通过核对，已略去。",
+        )
+        * bool(withheld),
+        say("Translations are not checked.", "译文未经核对。") * bool(translated),
+        say("The answer is in the sources' own words.", "以上回答直接引用原文。") * (not shown),
+        *dict.fromkeys(problems),
     )
 
 

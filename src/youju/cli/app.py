@@ -4,7 +4,7 @@ from importlib import import_module
 
 import click
 
-from youju.cli.options import library_option
+from youju.cli.options import library_option, offline_option
 from youju.language import say
 
 _MODULES = {
@@ -16,9 +16,13 @@ _MODULES = {
     "locate": "finding",
     "ask": "asking",
     "repl": "asking",
+    "verify": "verifying",
     "graph": "graph",
     "review": "review",
     "audit": "review",
+    "models": "models",
+    "extract": "models",
+    "embed": "models",
     "eval": "asking",
     "doctor": "sources",
 }
@@ -41,6 +45,7 @@ class _Commands(click.Group):
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name="youju")
+@offline_option
 @library_option
 def app() -> None:
     pass

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import click
 
+from youju.answer import wording
 from youju.answer.export import check_pack_path, write_pack
 from youju.answer.types import Answer
-from youju.cli.options import collections_option, open_library, reporting
+from youju.cli.options import collections_option, export_option, open_library, reporting
 from youju.cli.output import INCOMPLETE, heading, highlighted, one_line, print_json, print_report, progress_bar, warn
 from youju.errors import InvalidInput
 from youju.language import say, speaking
@@ -28,12 +29,7 @@ _trace_option = click.option(
     metavar="FOLDER",
     help=say("Sync this folder, and answer from it alone.", "先同步这个文件夹，并只依据它回答。"),
 )
-@click.option(
-    "--export",
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    help=say("Also write an evidence pack, to a new .md or .json file.", "另存证据包，文件须是新的 .md 或 .json。"),
-)
+@export_option
 @collections_option
 @_trace_option
 @reporting
@@ -91,7 +87,11 @@ def _print_answer(answer: Answer, *, trace: bool) -> None:
             click.echo(f"[{number}] " * (answer.status == "answered") + one_line(sentence.text))
             if sentence.reading:
                 click.echo(f"    {one_line(sentence.reading)}  {click.style(sentence.relation, dim=True)}".rstrip())
+            if sentence.translation:
+                click.echo(f"    {wording.translation_label()}{one_line(sentence.translation)}")
             for evidence in sentence.evidence:
+                if sentence.kind == "written":
+                    click.echo(f"    {say('Source: ', '原文：')}{one_line(evidence.quote)}")
                 click.echo(f"    — {heading(evidence)}  [{evidence.tier}]")
         click.echo("\n" * bool(answer.sentences) + one_line(answer.coverage.note))
         if trace:

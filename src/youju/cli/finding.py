@@ -7,7 +7,16 @@ from unicodedata import east_asian_width
 import click
 
 from youju.cli.options import collections_option, limit_option, open_library, reporting
-from youju.cli.output import collection_of, emphasised, heading, highlighted, one_line, print_json, warn_if_partial
+from youju.cli.output import (
+    collection_of,
+    emphasised,
+    heading,
+    highlighted,
+    one_line,
+    print_json,
+    warn,
+    warn_if_partial,
+)
 from youju.language import say
 
 if TYPE_CHECKING:
@@ -40,7 +49,8 @@ def search_command(
         print_json(found.occurrences) if as_json else _print_concordance(found)
         return
     hits = library.search(text, limit, collection=collections)
-    warn_if_partial(library)
+    if hits.note:
+        warn(hits.note)
     if as_json:
         print_json(hits)
     elif not hits:

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -13,16 +14,16 @@ if TYPE_CHECKING:
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
-def _remember_library(context: click.Context, _: click.Parameter, path: str | None) -> None:
-    if path:
-        context.meta["library"] = path
+def _remember(context: click.Context, parameter: click.Parameter, value: object) -> None:
+    if value:
+        context.meta[str(parameter.name)] = value
 
 
 def open_library() -> "Library":
     from youju.library import Library
 
     context = click.get_current_context()
-    return context.with_resource(Library(context.meta.get("library")))
+    return context.with_resource(Library(context.meta.get("library"), offline=context.meta.get("offline", False)))
 
 
 library_option = click.option(
@@ -30,10 +31,27 @@ library_option = click.option(
     type=click.Path(readable=False),
     metavar="FOLDER",
     expose_value=False,
-    callback=_remember_library,
+    callback=_remember,
     help=say(
         "The library. Default: $YOUJU_LIBRARY, else your data folder.",
         "文库所在的文件夹。默认为 $YOUJU_LIBRARY，否则为用户数据目录。",
+    ),
+)
+offline_option = click.option(
+    "--offline",
+    "--no-llm",
+    "offline",
+    is_flag=True,
+    expose_value=False,
+    callback=_remember,
+    help=say("Call no model.", "不调用任何模型。"),
+)
+export_option = click.option(
+    "--export",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help=say(
+        "Also write it with its evidence, to a new .md or .json file.", "连同证据另存，文件须是新的 .md 或 .json。"
     ),
 )
 collections_option = click.option(
@@ -61,6 +79,6 @@ def limit_option(default: int) -> Callable[[Command], Command]:
 
 
 def reporting(command: Command) -> Command:
-    """Adds --json and --library."""
+    """Adds --json, --offline and --library."""
     as_json = click.option("--json", "as_json", is_flag=True, help=say("Print JSON.", "输出 JSON。"))
-    return as_json(library_option(command))
+    return as_json(offline_option(library_option(command)))

@@ -1,7 +1,7 @@
 """A report on the state of the graph."""
 
 from collections import Counter
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from youju.graph.metrics import rustworkx_graph
 from youju.graph.model import Entity
@@ -21,7 +21,7 @@ class GraphHealth:
     relations: int
     relations_by_tier: dict[str, int]
     relations_by_type: dict[str, int]
-    vectors: int  # Passages that have one. Nothing makes vectors without a model.
+    vectors: int  # Passages that have one.
     components: int
     largest_component: int
     orphans: int  # Entities with no relation to another.
@@ -51,10 +51,11 @@ def all_entities(network: Network) -> list[Entity]:
 
 
 def health(network: Network) -> GraphHealth:
-    return GraphHealth(**network.store.caches.stored("health", network.graph, lambda: asdict(_examine(network))))
+    fields = network.store.caches.stored("health", network.graph, lambda: _examine(network))
+    return GraphHealth(**fields, vectors=network.store.vectors.count(network.graph.scope))
 
 
-def _examine(network: Network) -> GraphHealth:
+def _examine(network: Network) -> dict[str, object]:
     import rustworkx
 
     entities, shape = all_entities(network), shape_of(network)
@@ -63,14 +64,13 @@ def _examine(network: Network) -> GraphHealth:
     joined = set(shape.ids)
     best_known = sorted(entities, key=lambda entity: -entity.sources)
     orphans = [entity for entity in best_known if entity.id not in joined]
-    return GraphHealth(
+    return dict(  # noqa: C408  The fields of GraphHealth.
         sources=network.store.catalogue.count(network.graph.scope),
         entities=len(entities),
         entities_by_type=dict(Counter(entity.type for entity in entities).most_common()),
         relations=len(triples),
         relations_by_tier=dict(sorted(Counter(min(one.row.tier for one in rows) for rows in triples.values()).items())),
         relations_by_type=dict(Counter(triple[1] for triple in sorted(triples)).most_common()),
-        vectors=0,
         components=len(components),
         largest_component=max(map(len, components), default=0),
         orphans=len(orphans),

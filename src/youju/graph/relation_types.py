@@ -56,6 +56,10 @@ class RelationTypes:
         """A curated graph may bring kinds of its own, which are shown as written."""
         return self._types.get(predicate) or RelationType(predicate, predicate, predicate)
 
+    @property
+    def ids(self) -> list[str]:
+        return [name for name in self._types if name not in (CO_MENTIONED, CLAIM, LINKED)]
+
     def is_bare_noun(self, wording: str) -> bool:
         """A word such as 父亲 or "author", which alone does not say which end it names."""
         cues = self.cues.get(key_of(wording), [])

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from youju.errors import InvalidInput
 from youju.ingest.report import Progress
-from youju.models.caller import Caller, Usage
+from youju.models.caller import Caller
+from youju.models.usage import Usage
 from youju.store.records import Passage, Scope
 from youju.store.store import Store
 from youju.store.vectors import Embedder
@@ -35,7 +36,7 @@ def embed_passages(
     if (held := store.vectors.embedder()) and held.name != model.name:
         raise _other_model(held.name, model.name)
     done = store.vectors.embedded()
-    wanted = [id_ for id_, _ in store.passages.sizes(scope) if id_ not in done]
+    wanted = [id_ for id_ in store.passages.ids(scope) if id_ not in done]
     size = model.provider.embed_batch
     for at in range(0, len(wanted), _PASSAGES_AT_ONCE):
         passages = store.passages.get(wanted[at : at + _PASSAGES_AT_ONCE])

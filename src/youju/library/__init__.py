@@ -20,12 +20,14 @@ if TYPE_CHECKING:
     from youju.answer.ask import Turn
     from youju.answer.evaluation import Evaluation
     from youju.answer.types import Answer
+    from youju.evidence.draft import DraftReport
     from youju.evidence.verify import Verdict
     from youju.ingest.report import AddReport, Progress
     from youju.library.graph import Graph
     from youju.library.models import Models
     from youju.library.review import Review
-    from youju.search.hits import Hit
+    from youju.models.caller import Caller
+    from youju.search.hits import Hits
     from youju.search.locate import Location
     from youju.search.phrases import Concordance
 
@@ -123,11 +125,14 @@ class Library:
 
     def search(
         self, query: str, limit: int = 10, *, collection: Collections = None, within: PathLike | None = None
-    ) -> list[Hit]:
+    ) -> Hits:
         """The matching sentence of each of the best passages. Words in "…" must appear as a phrase."""
         from youju.search.hits import search
 
-        return search(query, self._view(collection, within), checked_limit(limit))
+        view = self._view(collection, within)
+        if self._store.vectors.embedder():
+            self._with_models(view)
+        return search(query, view, checked_limit(limit))
 
     def concordance(
         self, phrase: str, *, collection: Collections = None, within: PathLike | None = None
@@ -153,19 +158,26 @@ class Library:
         collection: Collections = None,
         within: PathLike | None = None,
     ) -> Answer:
-        """The sources' own sentences that answer the question, or `no_evidence`.
+        """The sources' own sentences that answer the question, or a model's that they support, or `no_evidence`.
 
         `history` holds the earlier answers or questions of a conversation, oldest first.
         """
         from youju.answer.ask import ask
 
-        return ask(question, self._view(collection, within), history or ())
+        view = self._view(collection, within)
+        return ask(question, view, history or (), caller=self._with_models(view))
 
     def verify(self, claim: str, *, collection: Collections = None, within: PathLike | None = None) -> Verdict:
         """Whether the sources support a statement, contradict it, or leave it unknown. It calls no model."""
         from youju.evidence.verify import verify
 
         return verify(claim, self._view(collection, within))
+
+    def verify_draft(self, path: PathLike, *, collection: Collections = None) -> DraftReport:
+        """A verdict on each sentence of a file, and on the wording of each quotation in it."""
+        from youju.evidence.draft import verify_draft
+
+        return verify_draft(os.fspath(path), self._view(collection, None))
 
     def evaluate(self, golden: PathLike, *, collection: Collections = None) -> Evaluation:
         """Score the library on a file of questions whose answers are known."""
@@ -180,6 +192,14 @@ class Library:
     def doctor(self) -> Health:
         """Check the stored text, and rebuild the index if it is missing or damaged."""
         return self._store.check()
+
+    def _with_models(self, view: View) -> Caller:
+        from youju.models.caller import Caller
+        from youju.search.meaning import query_vector
+
+        caller = Caller(self._store, offline=self._offline, is_question=True)
+        view.embed = lambda text: query_vector(text, view, caller)
+        return caller
 
     def _view(self, collection: Collections, within: PathLike | None) -> View:
         return self._store.view(scope_of(self._store, collection, within))

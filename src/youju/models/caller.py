@@ -7,13 +7,13 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from youju.errors import LibraryUnavailable
 from youju.models.failures import CallFailed, ModelUnavailable, all_failed
 from youju.models.replies import Shape, read_reply
 from youju.models.setup import LOCAL, Model, Role, read_setup
+from youju.models.usage import Usage
 from youju.settings_file import settings_path
 from youju.store.store import Store
 from youju.text.tokens import estimated_tokens
@@ -53,17 +53,6 @@ class Prompt(NamedTuple):
     @property
     def tokens(self) -> int:
         return sum(estimated_tokens(message["content"]) for message in self.messages())
-
-
-@dataclass(frozen=True)
-class Usage:
-    calls: int = 0
-    prompt_tokens: int = 0
-    reply_tokens: int = 0
-
-    @property
-    def tokens(self) -> int:
-        return self.prompt_tokens + self.reply_tokens
 
 
 class Caller:

@@ -66,7 +66,7 @@ def read_setup(library: str) -> Setup:
         if chosen := os.environ.get(f"YOUJU_{role.upper()}_MODEL") or general:
             roles[role] = tuple(_from_environment(one.strip(), providers) for one in chosen.split(",") if one != "none")
         else:
-            listed = named.get(role, [] if role == "embed" else named.get("default", []))
+            listed = named.get(role, [] if role == "embed" else named.get("default")) or []
             roles[role] = tuple(_model(one, providers) for one in ([listed] if isinstance(listed, str) else listed))
     if len(named.get("embed", "")) > 1 and isinstance(named["embed"], list):
         raise bad_setting(
@@ -157,6 +157,7 @@ def _model(named: object, providers: dict[str, Provider]) -> Model:
         raise InvalidInput(
             f"The model {named!r} names no provider. Write provider/model with one of {', '.join(providers)}, "
             "or set YOUJU_BASE_URL.",
-            f"模型 {named!r} 没有指明服务商。请写成 服务商/模型（可用：{'、'.join(providers)}），或设置 YOUJU_BASE_URL。",
+            f"模型 {named!r} 没有指明服务商。请写成 服务商/模型（可用：{'、'.join(providers)}），"
+            "或设置 YOUJU_BASE_URL。",
         )
     return Model(providers[provider], name)

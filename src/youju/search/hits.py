@@ -22,14 +22,20 @@ class Hit(Span):
     highlights: tuple[Range, ...]  # Offsets into `quote`.
 
 
-def search(text: str, view: View, limit: int) -> list[Hit]:
+class Hits(list[Hit]):
+    note = ""  # Why the search was not whole, if it was not.
+
+
+def search(text: str, view: View, limit: int) -> Hits:
     terms = Terms(parse_query(text), view)
     matches = rank(terms, view, limit)
     if limit > 1 and may_hop(terms, matches):
         from youju.search.hops import with_hops
 
         matches = with_hops(terms, view, matches, limit)
-    return hits_of(matches, terms, view, limit)
+    hits = Hits(hits_of(matches, terms, view, limit))
+    hits.note = " ".join(filter(None, [*view.notes, view.caveat]))
+    return hits
 
 
 def hits_of(matches: list[Match], terms: Terms, view: View, limit: int) -> list[Hit]:
@@ -39,7 +45,7 @@ def hits_of(matches: list[Match], terms: Terms, view: View, limit: int) -> list[
     shown: set[int] = set()
     for match in _meaningful(matches, terms, units):
         # A title stands with every passage of its source, and alone it is worth one hit.
-        if match.passage.source_id in shown and not any(unit in match.key for unit in units):
+        if match.passage.source_id in shown and not match.close_piece and not any(unit in match.key for unit in units):
             continue
         shown.add(match.passage.source_id)
         hits.append(_phrase_hit(match, phrases, view) if phrases else _hit(match, units))
@@ -62,10 +68,11 @@ def _units(terms: Terms) -> list[str]:
 
 def _meaningful(matches: list[Match], terms: Terms, units: list[str]) -> list[Match]:
     """Drops passages that share only stray characters with the query, and all of them if it is nonsense."""
+    close = [match for match in matches if match.close_piece]
     matches = [
         match
         for match in matches
-        if match.hopped or any(unit in match.counts or unit in match.in_heading for unit in units)
+        if match.hopped or match.close_piece or any(unit in match.counts or unit in match.in_heading for unit in units)
     ]
     chunks = [chunk for chunk in "".join(terms.query.sequence).split(BAR) if chunk]
     for match in matches:
@@ -78,13 +85,17 @@ def _meaningful(matches: list[Match], terms: Terms, units: list[str]) -> list[Ma
     known = (
         [word.key for word in words(terms.query.text) if len(word.key) > 1 and word.in_dictionary] if matches else []
     )
-    return [match for match in matches if any(word in match.key or word in match.heading_key for word in known)]
+    return [
+        match
+        for match in matches
+        if match in close or any(word in match.key or word in match.heading_key for word in known)
+    ]
 
 
 def _hit(match: Match, units: list[str]) -> Hit:
     holding = [number for number, held in enumerate(match.in_sentence) if not held.isdisjoint(units)]
     best = match.best if match.best in holding or not holding else max(holding, key=match.sentence_covers.__getitem__)
-    start, end = match.sentences[best]
+    start, end = match.close_piece if match.close_piece and not holding else match.sentences[best]
     # Unpunctuated text is cut by length alone, and the cut may fall inside the match.
     if best and fold(match.passage.text[start - 1 : start + 1]) in units:
         start = match.sentences[best - 1][0]

@@ -106,6 +106,8 @@ class Match:
         self.passage = passage
         self.terms = terms
         self.score = 0.0
+        self.bonus = 0.0  # From vectors.
+        self.close_piece: tuple[int, int] | None = None  # The part that vectors found near the query in meaning.
         self.hopped = False  # Reached through a shared entity, perhaps with no word of the query.
         self.sentences = sentences(passage.text) or [(0, 0)]
         self.keys = [terms.reworded(key_of(passage.text[start:end])) for start, end in self.sentences]

@@ -74,6 +74,10 @@ def rank(terms: Terms, view: View, limit: int) -> list[Match]:
     """At least `limit` passages where there are so many, best first."""
     matches = [Match(passage, terms) for passage in _candidates(terms, view, max(CANDIDATES, limit))]
     matches = [match for match in matches if match.counts or match.in_heading]
+    if view.embed and (vector := view.embed(terms.query.text)) is not None:
+        from youju.search.meaning import fuse
+
+        matches = fuse(matches, terms, view, vector)
     rescore(matches)
     return matches
 
@@ -91,7 +95,7 @@ def may_hop(terms: Terms, matches: list[Match]) -> bool:
 def rescore(matches: list[Match]) -> None:
     """Scores the matches and sorts them."""
     for match in matches:
-        match.score = MODELS["passage"](passage_features(match))
+        match.score = MODELS["passage"](passage_features(match)) + match.bonus
         if typed := match.terms.query.characters_as_typed:
             text = match.passage.text
             match.score += _AS_TYPED_BONUS * sum(map(text.__contains__, typed)) / len(typed)

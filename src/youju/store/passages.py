@@ -51,12 +51,12 @@ class Passages:
         sql = f"{_SELECT} AND {_SEARCHED} AND p.id > ? AND {condition} ORDER BY p.id DESC LIMIT ?"
         return [Passage(*row) for row in self._db.rows(sql, [after, *parameters, limit])]
 
-    def sizes(self, scope: Scope) -> list[tuple[int, int]]:
-        """The id of every passage that is searched, with about how many characters it has."""
+    def ids(self, scope: Scope) -> list[int]:
+        """Of every passage that is searched."""
         condition, parameters = scope_clause(scope)
-        sql = "SELECT first_passage, last_passage, characters FROM sources s JOIN files f ON f.id = s.file_id"
+        sql = "SELECT first_passage, last_passage FROM sources s JOIN files f ON f.id = s.file_id"
         rows = self._db.rows(f"{sql} WHERE {_SEARCHED} AND {condition} ORDER BY s.id", parameters)
-        return [(id_, size // (last - first + 1)) for first, last, size in rows for id_ in range(first, last + 1)]
+        return [id_ for first, last in rows for id_ in range(first, last + 1)]
 
     def holding(self, span: Span) -> Passage | None:
         """The passage in which a span begins, widened to its end; None if the source no longer says that."""

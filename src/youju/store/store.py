@@ -1,6 +1,6 @@
 """A library's folder: the rows, and the index beside them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,6 +23,7 @@ from youju.store.vectors import Vectors
 
 if TYPE_CHECKING:
     from youju.store.indexer import Indexer
+    from youju.store.vectors import Matrix
 
 _PASSAGES_AT_ONCE = 500
 
@@ -48,6 +49,9 @@ class View:
         self.han_passages = snapshot.han_passages
         self.word_passages = snapshot.word_passages
         self.size = snapshot.size
+        self.hidden_path = ""  # A file whose passages are not candidates.
+        self.embed: Callable[[str], Matrix | None] | None = None  # Gives a query its vector.
+        self.notes: list[str] = []  # What went wrong on the way, for the reader.
         # Passages that another process has stored and is still indexing.
         self._pending = max(0, unseen - TAIL_PASSAGES)
         self._snapshot = snapshot
@@ -73,7 +77,8 @@ class View:
 
     def best(self, any_of: Sequence[str], limit: int, *, all_of: Sequence[str] = ()) -> list[Passage]:
         """Candidates for the terms, likeliest first. The caller checks each against the text."""
-        return self.passages.get(self._snapshot.best(any_of, all_of, self.scope, limit)) + self._tail
+        found = self.passages.get(self._snapshot.best(any_of, all_of, self.scope, limit)) + self._tail
+        return [one for one in found if one.path != self.hidden_path] if self.hidden_path else found
 
     def linked(self, one_of: Sequence[str], any_of: Sequence[str], limit: int) -> list[int]:
         """The ids of passages that have one of the first terms, best by both."""

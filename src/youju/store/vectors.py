@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     Matrix = numpy.ndarray[Any, Any]
 
 _ROWS_AT_ONCE = 20_000
+_SAMPLED = 64
 _IN_SCOPE = "CROSS JOIN sources s CROSS JOIN files f WHERE s.id = v.source_id AND f.id = s.file_id"
 
 
@@ -102,6 +103,14 @@ class Vectors:
         similarities = (_matrix(rows) @ vector).tolist() if rows else []
         return [Near(row[0], row[1], row[2], one) for row, one in zip(rows, similarities, strict=True)]
 
+    def usual_similarity(self, vector: "Matrix") -> float:
+        """To pieces taken at even steps. Some models give 0.1 to unrelated texts, and others 0.8."""
+        first, last = self._db.rows("SELECT (SELECT min(id) FROM vectors), (SELECT max(id) FROM vectors)")[0]
+        ids = range(first, last + 1, (last - first) // _SAMPLED + 1) if last else ()
+        rows = self._db.rows_among("SELECT vector FROM vectors WHERE id IN ({})", ids)
+        # Zeros are counted in, so that the few passages of a tiny library are not measured against themselves.
+        return float((_matrix(rows) @ vector).sum()) / max(len(rows), 8) if rows else 0.0
+
     def index(self) -> "Index":
         """Each file is named for the last vector in it, and never changes."""
         from usearch.index import Index
@@ -111,9 +120,8 @@ class Vectors:
         if not self._latest or self._latest[0] != path:
             index = None
             with suppress(RuntimeError, ValueError, OSError):
-                index = Index.restore(str(path), view=True) if path.exists() else None
+                index = Index.restore(str(path), view=True, expansion_search=128) if path.exists() else None
             index = self._build(last, path) if index is None else index
-            index.expansion_search = 128
             self._latest = path, index
         return self._latest[1]
 
