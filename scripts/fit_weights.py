@@ -192,7 +192,7 @@ def claim_examples(folder: Path) -> Iterator[Example]:
         texts = [doc["text"][start:end] for start, end in passages(doc["text"])]
         passing = [one for text in texts for one in alignments(row["claim"], text, doc["title"]) if not objections(one)]
         if passing and row["kind"] != "negated":
-            case = Case(f"{folder.name}, {row['kind']}", zlib.crc32(doc["title"].encode()) % FOLDS, None, [], None, [])
+            case = Case(folder.name, zlib.crc32(doc["title"].encode()) % FOLDS, None, [], None, [])
             is_true = row["kind"] in ("true", "denial")
             found = sorted(map(claim_features, passing), key=lambda one: one.missing - one.in_anchor - one.in_title)
             # A true claim needs one sentence to pass, and a false one must fail on all.

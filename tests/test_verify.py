@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from youju import Library
 from youju.errors import InvalidInput
+from youju.evidence.checker import check
 from youju.text.fold import fold
 from youju.text.numbers import numbers_in
 from youju.text.sentences import sentences
@@ -128,6 +129,62 @@ def test_what_a_source_says_otherwise_is_contradicted_with_the_reason(sources, c
 )
 def test_what_no_source_states_is_never_supported(sources, claim):
     assert sources.verify(claim).status != "supported"
+
+
+@pytest.mark.parametrize("strict", [False, True])
+@pytest.mark.parametrize(
+    ("text", "true", "false"),
+    [
+        ("寺内现存石碑约三百块。", "寺内现存石碑大约300块。", "寺内现存石碑三百块。"),
+        ("寺内藏书超过两万册。", "寺内藏书两万多册。", "寺内藏书约两万册。"),
+        ("战乱导致了饥荒。", "饥荒是战乱导致的。", "饥荒导致了战乱。"),
+        ("因为连日暴雨，大殿倒塌。", "大殿因为连日暴雨倒塌。", "因为大殿倒塌，连日暴雨。"),
+        ("寺里的钟楼比鼓楼高。", "钟楼比鼓楼高。", "鼓楼比钟楼高。"),
+        ("张文曾任学院的副院长。", "张文曾任副院长。", "张文曾任院长。"),
+        ("法远是当地著名的画家。", "法远是著名的画家。", "法远是当地最著名的画家。"),
+        ("僧人修建了一座木塔。", "僧人修建了木塔。", "僧人修建了一座高大的木塔。"),
+        ("寺院每年春天举办法会。", "寺院每年举办法会。", "寺院每年秋天举办法会。"),
+        ("王平捐了钱，赵安捐了粮食。", "王平捐了钱。", "王平捐了粮食。"),
+        ("The bridge cost more than 3 million.", "The bridge cost over 3 million.", "The bridge cost 3 million."),
+        ("The flood caused the famine.", "The famine was caused by the flood.", "The famine caused the flood."),
+        (
+            "Smoking increases the risk of cancer.",
+            "Smoking increases the risk.",
+            "Cancer increases the risk of smoking.",
+        ),
+        ("Reed was one of the best engineers.", "Reed was an engineer.", "Reed was the best engineer."),
+        (
+            "The mill was almost destroyed by fire.",
+            "Fire almost destroyed the mill.",
+            "The mill was destroyed by fire.",
+        ),
+        ("Reed moved from Boston to Denver.", "Reed moved to Denver.", "Reed moved to Boston."),
+        ("Reed moved to Denver in 1948.", "In 1948 Reed moved to Denver.", "Reed gladly moved to Denver in 1948."),
+        ("Ward gave money, and Finch gave land.", "Finch gave land.", "Ward gave land."),
+        ("Voss was born in Bremen and studied in Vienna.", "Voss was born in Bremen.", "Voss was born in Vienna."),
+        ("Profit fell while revenue rose.", "Revenue rose.", "Profit rose."),
+        ("The mayor criticized the plan.", "The mayor criticised the plan.", "The mayor praised the plan."),
+        (
+            "The firm was re-branded in 1990.",
+            "The firm was rebranded in 1990.",
+            "The firm was first rebranded in 1990.",
+        ),
+        ("In 1237 Batu began his invasion.", "Batu invaded in 1237.", "Batu invaded again in 1237."),
+        ("The National Road Agency owns the bridge.", "The NRA owns the bridge.", "The NBA owns the bridge."),
+        (
+            "Anna Reed built many bridges. Reed died in Denver.",
+            "Anna Reed died in Denver.",
+            "Mary Reed died in Denver.",
+        ),
+    ],
+)
+def test_a_rewording_passes_and_a_small_change_of_fact_does_not(text, true, false, strict):
+    assert check(true, text, strict=strict).status == "supported"
+    assert check(false, text, strict=strict).status != "supported"
+
+
+def test_a_strict_check_allows_no_word_that_generalizes():
+    assert check("游客通常在寺中过夜。", "游客在寺中过夜。", strict=True).status != "supported"
 
 
 def test_sources_that_disagree_settle_nothing(library, write):

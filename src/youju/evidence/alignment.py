@@ -1,17 +1,21 @@
-"""Lay a claim over a source: each run of the claim's tokens on the place that says it, as near one sentence as can be."""
+"""Lay a claim over a source: each run of its tokens on the place that says it, as near one sentence as can be."""
 
 import heapq
-from collections.abc import Container
+import re
+from collections.abc import Container, Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from youju.evidence.lexicon import FRAMING, wordings
+from youju.evidence.lexicon import FRAMING, kindred, wordings
 from youju.evidence.reading import Reading, Term, keys_of
+from youju.text.terms import is_word, key_of
 
 Where = Literal["anchor", "title", "near", "far", "alike", "missing"]
 
 # What a token is worth in the anchor sentence, in its neighbours, and anywhere else.
 _WORTH = (1.0, 0.6, 0.5)
+_HYPHENATED = re.compile(r"\b[a-z]+-[a-z]+")
+_NAME_BREAK = re.compile("[ ·‧・]")
 
 
 class Block(NamedTuple):
@@ -63,7 +67,9 @@ class Alignment:
         return all(self.where[at] == "missing" for at in term.places)
 
     def _counts(self, at: int) -> bool:
-        """Markers of stance have rules of their own."""
+        """Markers of stance have rules of their own, and so has the bound in 两万多."""
+        if at and self.claim.tokens[at - 1].is_number and self.claim.keys[at] in ("多", "余"):
+            return False
         return self.claim.keys[at] not in FRAMING and not any(one.first <= at < one.stop for one in self.claim.marks)
 
     def _tile(self) -> None:
@@ -145,13 +151,34 @@ class Alignment:
             for at in term.places:
                 self.to[at], self.where[at] = None, "title"
             return
-        for other in list(wordings(term.key))[1:]:
+        for place in self._other_forms(term):
+            if not self.distance(place.start):
+                for step, at in enumerate(term.places):
+                    self.to[at], self.where[at] = place[min(step, len(place) - 1)], "alike"
+                return
+
+    def _other_forms(self, term: Term) -> Iterator[range]:
+        source = self.source
+        for other in [*wordings(term.key), *(kindred(term.key) if term.kind != "name" else ())][1:]:
             wanted = keys_of(other)
-            for there in self.source.find(wanted):
-                if not self.distance(there):
-                    for step, at in enumerate(term.places):
-                        self.to[at], self.where[at] = there + min(step, len(wanted) - 1), "alike"
-                    return
+            yield from (range(there, there + len(wanted)) for there in source.find(wanted))
+        if term.kind == "name":
+            yield from self._short_names(term)
+        elif is_word(term.key):
+            for match in _HYPHENATED.finditer(source.folded):
+                if key_of(match[0].replace("-", "")) == term.key:
+                    yield range(*source.between(*match.span()))
+
+    def _short_names(self, name: Term) -> Iterator[range]:
+        """A name by its initials, or by its last part if the source gives that to no one else."""
+        source, said = self.source, self.claim.said(name.first, name.stop)
+        names = {one: source.said(one.first, one.stop) for one in source.terms if one.kind == "name"}
+        if said.isascii() and said.isupper() and len(said) > 2:
+            yield from (one.places for one, full in names.items() if "".join(filter(str.isupper, full)) == said)
+        last = _NAME_BREAK.split(said)[-1]
+        if {one.key for one, full in names.items() if _NAME_BREAK.split(full)[1:][-1:] == [last]} == {name.key}:
+            is_cited = all(self.where[at] != "missing" for at in name.places)
+            yield from (one.places for one, full in names.items() if full == last and is_cited)
 
     def _beside_title(self, term: Term) -> bool:
         pairs = (self.claim.keys[max(at, 0) : at + 2] for at in (term.first - 1, term.first))

@@ -10,7 +10,7 @@ from youju.evidence.findings import CONFLICTS, Finding
 from youju.evidence.lexicon import FRAMING
 from youju.evidence.likeness import likelihood
 from youju.evidence.reading import Reading, read
-from youju.evidence.substitution import replacements
+from youju.evidence.substitution import contrasts, replacements, splices
 from youju.language import say
 from youju.text.sentences import Range
 
@@ -23,12 +23,19 @@ _RULES = (
     rules.numbers,
     roles.directions,
     roles.exchanges,
+    roles.reversals,
     rules.opposites,
     rules.names,
     rules.quotations,
     rules.hedges,
     replacements,
     rules.predicates,
+    rules.bounds,
+    rules.overstatements,
+    roles.movements,
+    splices,
+    contrasts,
+    rules.insertions,
 )
 
 
@@ -83,6 +90,8 @@ def _anchors(claim: Reading, source: Reading, title: Reading, allowed: Container
 
 def _judge(aligned: Alignment, strict: bool) -> Check:
     findings, chance = objections(aligned), likelihood(aligned)
+    if strict:
+        findings += rules.generalizations(aligned)
     numbers = sorted(aligned.sentences, key=lambda number: number != aligned.anchor)
     sentences = tuple(aligned.source.sentences[number] for number in numbers)
     lacking = say(", ", "、").join(aligned.claim.said(term.first, term.stop) for term in aligned.missing)

@@ -28,7 +28,14 @@ FRAMING, UNITS, NOT_AGENT, PASSIVE, JOINING, NOT_DENYING = (
     _keys(_LISTS[name]) for name in ("framing", "units", "not_agent", "passive", "joining", "not_denying")
 )
 ALIKE = _related([(line, line) for line in _LISTS["alike"].splitlines()])
-OPPOSITE = _related([line.partition("|")[::2] for line in _LISTS["opposite"].splitlines()])
+OPPOSITE = _related(
+    [line.partition("|")[::2] for line in _LISTS["opposite"].splitlines()]
+    + [(line, line) for line in _LISTS["exclusive"].splitlines()]
+)
+SWEEPING, WEAKENING, GENERALIZING, COMPARING, WHENCE, WHITHER = (
+    _keys(_LISTS[name]) for name in ("sweeping", "weakening", "generalizing", "comparing", "whence", "whither")
+)
+CAUSE_BEFORE, CAUSE_AFTER = _keys(_LISTS["cause_before"]), _keys(_LISTS["cause_after"])
 
 _CUES = {key: cues[0] for key, cues in relation_types().cues.items()}
 RELATION_WORDS = frozenset(_CUES)
@@ -47,3 +54,19 @@ def wordings(key: str) -> dict[str, bool]:
             if kind.predicate == cue.predicate:
                 found[other] = (kind.role in backward) != (cue.role in backward)
     return found
+
+
+# What the stemmer leaves of the ends of kindred words: invade and invasion, design and designer, colour and color.
+_ENDINGS = "d:s t:ss b:pt c:ct is:iz :is our:or r:er :er :or :ist :ment :ern :at :al :ic i:ic :ship"
+
+
+@cache
+def kindred(key: str) -> list[str]:
+    """The keys that other forms of an English word may have."""
+    stem, pairs = key.strip(), [pair.split(":") for pair in _ENDINGS.split()]
+    return [
+        f" {stem.removesuffix(ending)}{other} "
+        for pair in pairs
+        for ending, other in (pair, pair[::-1])
+        if stem.isascii() and stem.endswith(ending) and len(stem) - len(ending) >= 4
+    ]

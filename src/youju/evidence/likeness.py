@@ -6,11 +6,14 @@ from typing import NamedTuple
 
 from youju.evidence.alignment import Alignment, Block
 from youju.evidence.lexicon import FRAMING
-from youju.evidence.substitution import THINGS, substitutions
+from youju.evidence.reading import Reading
+from youju.evidence.substitution import THINGS, beside, substitutions
 from youju.search.weights import MODELS
 from youju.text.terms import key_of
 
 _LINKING = frozenset(map(key_of, "是 为 在 于 叫 做 作 由 被 有 is was are were in by at called".split()))
+_NAMING = frozenset(map(key_of, "名 称 叫 called named known name term".split()))
+_PRONOUNS = frozenset(map(key_of, "他 她 它 其 该 此 这 he she it they his her its their this these".split()))
 
 
 class ClaimFeatures(NamedTuple):
@@ -19,42 +22,40 @@ class ClaimFeatures(NamedTuple):
     in_anchor: float
     in_title: float
     near: float
-    far: float
     missing: float
     log_length: float
-    pairs_kept: float
+    brevity: float
+    in_chinese: float
     absent_nouns: float
-    absent_verbs: float
-    absent_others: float
     broken_terms: float
-    longest_missing: float
     missing_in_slot: float
-    replaced: float
     longest_outside: float
-    outside_in_slot: float
-    outside_topic: float
     outside_once: float
-    outside_number: float
-    outside_name: float
-    outside_displaces: float
-    sentences: float
+    pronoun_for_outside: float
     clause_jumps: float
     longest_jump: float
     lone_clauses: float
     reorderings: float
-    unused_beside: float
     anchor_used: float
-    nothing_said: float
-    in_chinese: float
+    untied_pairs: float
+    widest_pair: float
+    # Scattered words tell less against a claim that is reworded, and more against a short one.
+    missing_in_english: float
+    missing_by_widest_pair: float
+    missing_by_outside: float
+    in_anchor_by_brevity: float
     thing_for_thing: float
-    moved_for_thing: float
     word_for_word: float
     kinds_apart: float
-    news_apart: float
-    news_in_next_clause: float
-    news_beside_other_verb: float
-    subject_apart: float
-    subject_displaced: float
+    news_clause_used: float
+    news_before_lead: float
+    news_in_title: float
+    lead_has_other: float
+    naming_unmatched: float
+    date_without_verb: float
+    nearer_date: float
+    nearer_name: float
+    date_is_nearest: float
 
 
 def claim_features(aligned: Alignment) -> ClaimFeatures:
@@ -69,96 +70,129 @@ def claim_features(aligned: Alignment) -> ClaimFeatures:
         return sum(content.get(at, 0) for at in places)
 
     absent = [term for term in aligned.missing if aligned.is_absent(term)]
-    gaps, outside = (_stretches(aligned, kinds) for kinds in (("missing",), ("near", "far")))
-    gaps = [one for one in gaps if weight(one)]
     blocks = [one for one in aligned.blocks if weight(_places(one)) > 1 and aligned.to[one.first] is not None]
     away = [one for one in blocks if aligned.distance(one.at)]
     inside = [one for one in blocks if not aligned.distance(one.at)]
-    is_topic = {one: _is_topic(aligned, one) for one in away}
     jumps = [_clauses_apart(aligned, one, other) for one, other in pairwise(inside)]
     anchor = [at for at, token in enumerate(source.tokens) if token.sentence == aligned.anchor]
     clauses = [source.tokens[one.at].clause for one in inside]
-    kinds_away = {
-        term.kind for term in aligned.content for one in away if not is_topic[one] and term.first in _places(one)
-    }
-    predicates = [
-        term for term in aligned.content if term.kind not in ("name", "number") and where[term.first] != "title"
-    ]
-    kept = [one is not None and other == one + 1 for one, other in pairwise(aligned.to)]
+    in_anchor, missing = share("anchor", "alike"), share("missing")
+    brevity = 1 / max(1, sum(where[term.first] != "title" for term in aligned.content))
+    in_chinese = 2 * sum(len(key) == 1 for key in claim.keys) > len(claim.keys)
+    outside = log1p(max(map(weight, _stretches(aligned, ("near", "far"))), default=0))
+    untied, widest = _ties(aligned)
     return ClaimFeatures(
-        share("anchor", "alike"),
+        in_anchor,
         share("title"),
         share("near"),
-        share("far"),
-        share("missing"),
+        missing,
         log1p(total),
-        sum(kept) / max(len(kept), 1),
-        *(min(3, sum(term.kind == kind for term in absent)) for kind in ("noun", "verb", "other")),
+        brevity,
+        in_chinese,
+        min(3, sum(term.kind == "noun" for term in absent)),
         min(3, len(aligned.missing) - len(absent)),
-        log1p(max(map(weight, gaps), default=0)),
-        log1p(sum(weight(one) for one in gaps if _is_slot(aligned, one))),
-        min(2, sum(_displaced(aligned, one) == 2 for one in gaps)),
-        log1p(max(map(weight, outside), default=0)),
-        log1p(sum(weight(_places(one)) for one in away if not is_topic[one] and _is_slot(aligned, _places(one)))),
-        log1p(sum(weight(_places(one)) for one in away if is_topic[one])),
-        log1p(sum(weight(_places(one)) for one in away if not is_topic[one])),
-        "number" in kinds_away,
-        "name" in kinds_away,
-        max((_displaced(aligned, one) for one in outside if weight(one) > 1), default=0),
-        min(4, len(aligned.sentences)),
+        log1p(sum(weight(one) for one in _stretches(aligned, ("missing",)) if _is_slot(aligned, one))),
+        outside,
+        log1p(sum(weight(_places(one)) for one in away if not _is_topic(aligned, one))),
+        bool(away) and away[0].first < 3 and any(source.keys[at] in _PRONOUNS for at in anchor[:6]),
         log1p(sum(jumps)),
         log1p(max(jumps, default=0)),
         min(3, sum(clauses.count(one) == 1 for one in clauses)) * (len(set(clauses)) > 1),
         min(3, sum(one.at > other.at for one, other in pairwise(inside))),
-        log1p(
-            sum(_unused_between(aligned, one, other) for one, other in pairwise(sorted(inside, key=lambda one: one.at)))
-        ),
         sum(at in aligned.used for at in anchor) / max(len(anchor), 1),
-        bool(predicates) and not any(where[at] in ("anchor", "alike") for term in predicates for at in term.places),
-        2 * sum(len(key) == 1 for key in claim.keys) > len(claim.keys),
+        untied,
+        widest,
+        missing * (not in_chinese),
+        # Capped, so that losing more words never makes a claim likelier.
+        min(missing, 0.2) * widest,
+        min(missing, 0.2) * outside,
+        in_anchor * brevity,
         *_substitution_features(aligned),
-        *_end_features(aligned),
-    )
-
-
-def _substitution_features(aligned: Alignment) -> tuple[float, float, float, float]:
-    strongest = [0.0] * 4
-    for one in substitutions(aligned):
-        is_thing = one.ours.kind in THINGS and one.theirs.kind in THINGS
-        sort = int(not one.is_absent) if is_thing else 2 if one.is_like_for_like else 3
-        strongest[sort] = max(strongest[sort], log1p(min(one.support, 8)) * one.sides)
-    return strongest[0], strongest[1], strongest[2], strongest[3]
-
-
-def _end_features(aligned: Alignment) -> tuple[float, float, float, float, float]:
-    """A sentence's news is mostly at one of its ends. Does the source tie each end to the words beside it?"""
-    tokens = aligned.source.tokens
-    placed = [(term, there) for term in aligned.content if (there := aligned.to[term.stop - 1]) is not None]
-    breaks = [
-        (one, other, tokens[second].clause - tokens[first].clause, second)
-        for (one, first), (other, second) in pairwise(placed)
-        if tokens[second].clause != tokens[first].clause
-    ]
-    if not breaks:
-        return 0, 0, 0, 0, 0
-    _, news, step, there = breaks[-1]
-    is_thing = all(term.kind in THINGS for term, _ in placed if term.first >= news.first)
-    unused = [at for at in aligned.source.clause_of(there) if at not in aligned.used]
-    has_verb = any(aligned.source.term_at(at).kind == "verb" for at in unused)
-    subject, _, step_on, verb = breaks[0]
-    is_subject = subject.kind == "name" and all(term.kind in THINGS for term, _ in placed if term.first < subject.first)
-    before = [at for at in aligned.source.clause_of(verb) if at < verb and at not in aligned.used]
-    return (
-        is_thing and step != 1,
-        is_thing and step == 1,
-        is_thing and has_verb,
-        is_subject and not 0 < step_on <= 2,
-        is_subject and any(aligned.source.term_at(at).kind == "name" for at in before),
+        *_news_features(aligned),
+        *_rival_features(aligned),
     )
 
 
 def likelihood(aligned: Alignment) -> float:
     return 1 / (1 + exp(-max(-30.0, MODELS["claim"](claim_features(aligned)))))
+
+
+def _substitution_features(aligned: Alignment) -> tuple[float, float, float]:
+    strongest = [0.0] * 3
+    for one in substitutions(aligned):
+        is_thing = one.ours.kind in THINGS and one.theirs.kind in THINGS
+        sort = 0 if is_thing else 1 if one.is_like_for_like else 2
+        strongest[sort] = max(strongest[sort], log1p(min(one.support, 8)) * one.sides)
+    return strongest[0], strongest[1], strongest[2]
+
+
+def _ties(aligned: Alignment) -> tuple[int, float]:
+    """How many neighbours in the claim share no clause of the source, and the widest gap, at any of their places."""
+    claim, source = aligned.claim, aligned.source
+    places = []
+    for term in aligned.content:
+        found = source.find(claim.keys[term.first : term.stop])
+        found = [at for at in found if source.tokens[at].sentence in aligned.allowed]
+        found += [there for at in term.places if (there := aligned.to[at]) is not None]
+        if found and aligned.where[term.first] != "title":
+            places.append(found)
+    clauses = [{source.tokens[at].clause for at in found} for found in places]
+    gaps = [min(abs(at - other) for at in one for other in two) for one, two in pairwise(places)]
+    return min(3, sum(one.isdisjoint(other) for one, other in pairwise(clauses))), log1p(max(gaps, default=0))
+
+
+def _news_features(aligned: Alignment) -> tuple[float, float, float, float, float]:
+    """A claim's news is mostly its last run of words, and the word before is its lead. Does the source tie the two?"""
+    claim, source, content = aligned.claim, aligned.source, aligned.content
+    if not content:
+        return 0, 0, 0, 0, 0
+    block = next((one for one in reversed(aligned.blocks) if one.first < content[-1].stop), None)
+    news = [term for term in content if block and term.stop > block.first] or content[-1:]
+    placed = [there for term in news for at in term.places if (there := aligned.to[at]) is not None]
+    lead = next((aligned.to[term.stop - 1] for term in reversed(content) if term.first < news[0].first), None)
+    follower = beside(source, lead, 1) if lead is not None else None
+    clause = [at for at in source.clause_of(placed[0]) if source.keys[at] not in FRAMING] if placed else []
+    last = next(
+        (source.clause_of(there) for there in reversed(aligned.to) if there and there in aligned.used), range(0)
+    )
+    is_naming = any(
+        key in _NAMING and aligned.where[at] != "title" and claim.term_at(at).kind != "name"
+        for at, key in enumerate(claim.keys)
+    )
+    return (
+        sum(at in aligned.used for at in clause) / max(len(clause), 1),
+        bool(placed) and lead is not None and placed[0] < lead,
+        aligned.where[content[-1].first] == "title",
+        follower is not None and lead not in clause and not any(at in aligned.used for at in follower.places),
+        is_naming and _NAMING.isdisjoint(source.keys[last.start : last.stop]),
+    )
+
+
+def _rival_features(aligned: Alignment) -> tuple[float, float, float, float]:
+    """Has the source another date or name that stands nearer to the claim's verbs than the claim's own does?"""
+    source, content = aligned.source, aligned.content
+
+    def placed(kind: str) -> list[int]:
+        return [there for term in content if term.kind == kind and (there := aligned.to[term.first]) is not None]
+
+    verbs = placed("verb") or placed("noun")
+
+    def reach(at: int) -> float:
+        clause = source.tokens[at].clause
+        return sum(log1p(abs(at - one)) + 2 * (source.tokens[one].clause != clause) for one in verbs) / len(verbs)
+
+    def handicap(own: list[int], rivals: list[int]) -> float:
+        return max(0.0, max(map(reach, own)) - min(map(reach, rivals))) if own and rivals and verbs else 0.0
+
+    dates = [there for at, there in enumerate(aligned.to) if there is not None and _is_year(aligned.claim, at)]
+    by_date = handicap(dates, [at for at in range(len(source.keys)) if _is_year(source, at) and at not in aligned.used])
+    names = [one.first for one in source.terms if one.kind == "name" and aligned.used.keys().isdisjoint(one.places)]
+    has_verb = any(term.kind == "verb" and aligned.where[term.first] != "title" for term in content)
+    return bool(dates) and not has_verb, by_date, handicap(placed("name"), names), bool(dates) and not by_date
+
+
+def _is_year(text: Reading, at: int) -> bool:
+    return text.tokens[at].is_number and (text.key(at + 1, at + 2) == "年" or len(text.keys[at]) == len("#1900 "))
 
 
 def _places(block: Block) -> range:
@@ -191,24 +225,7 @@ def _is_topic(aligned: Alignment, block: Block) -> bool:
     return len(places) > 2 or (bool(places) and places[0] < 3)
 
 
-def _displaced(aligned: Alignment, places: range) -> int:
-    """On how many sides the words' neighbours are followed, in the anchor, by something else that the claim lacks."""
-    source, sides = aligned.source, 0
-    for neighbour, step in ((places.start - 1, 1), (places.stop, -1)):
-        there = aligned.to[neighbour] if 0 <= neighbour < len(aligned.to) else None
-        if there is not None and not aligned.distance(there):
-            clause, there = source.clause_of(there), there + step
-            while there in clause and source.keys[there] in FRAMING:
-                there += step
-            sides += there in clause and there not in aligned.used
-    return sides
-
-
 def _clauses_apart(aligned: Alignment, one: Block, other: Block) -> int:
     first, second = sorted((one, other), key=lambda block: block.at)
     tokens = aligned.source.tokens
     return max(tokens[second.at].clause - tokens[first.at + first.length - 1].clause, 0)
-
-
-def _unused_between(aligned: Alignment, one: Block, other: Block) -> int:
-    return sum(aligned.source.keys[at] not in FRAMING for at in range(one.at + one.length, other.at))

@@ -174,7 +174,8 @@ def keys_of(key: str) -> list[str]:
 
 
 def _english_tag(word: str) -> str:
-    return "v" if word.endswith(("ed", "ing")) else "d" if word.endswith("ly") else "n"
+    is_irregular = word.islower() and word.isascii() and not word.startswith(_key(word).strip()[:-1])
+    return "v" if is_irregular or word.endswith(("ed", "ing")) else "d" if word.endswith("ly") else "n"
 
 
 @lru_cache(maxsize=256)

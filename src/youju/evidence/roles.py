@@ -6,7 +6,21 @@ from typing import NamedTuple
 
 from youju.evidence.alignment import Alignment
 from youju.evidence.findings import Finding
-from youju.evidence.lexicon import FRAMING, JOINING, KINSHIP, NOT_AGENT, PASSIVE, RELATION_WORDS, SYMMETRIC, wordings
+from youju.evidence.lexicon import (
+    CAUSE_AFTER,
+    CAUSE_BEFORE,
+    COMPARING,
+    FRAMING,
+    JOINING,
+    KINSHIP,
+    NOT_AGENT,
+    PASSIVE,
+    RELATION_WORDS,
+    SYMMETRIC,
+    WHENCE,
+    WHITHER,
+    wordings,
+)
 from youju.evidence.reading import Reading, Term, keys_of
 from youju.text.terms import key_of
 
@@ -23,7 +37,8 @@ class Party(NamedTuple):
 
 def directions(aligned: Alignment) -> Iterator[Finding]:
     claim = aligned.claim
-    for word in claim.terms:
+    is_verbatim = any(block.length == len(claim.keys) for block in aligned.blocks)
+    for word in () if is_verbatim else claim.terms:
         if word.kind not in ("verb", "noun") and word.key not in RELATION_WORDS:
             continue
         stated = [
@@ -70,6 +85,8 @@ def _parties(aligned: Alignment, word: Term) -> list[Party]:
 def _reversal(aligned: Alignment, word: range, place: range, is_turned: bool, parties: list[Party]) -> list[Party]:
     """Two parties, of whom the claim makes one the holder of the word, and the source the other."""
     claim, source = aligned.claim, aligned.source
+    if _form(claim, word) != _form(source, place):
+        return []
     ours = _holder(claim, word, [(party, party.here) for party in parties])
     theirs = _holder(source, place, [(party, one) for party in parties for one in party.there])
     if not ours or not theirs or (ours.there == theirs.there) != is_turned:
@@ -84,6 +101,14 @@ def _reversal(aligned: Alignment, word: range, place: range, is_turned: bool, pa
         ):
             return [ours, rival]
     return []
+
+
+def _form(text: Reading, word: range) -> str:
+    """A doer ("designer") and a passive with no agent ("is contained in") place the parties unlike the plain verb."""
+    said = text.said(word.start, word.stop).lower()
+    if said.endswith("ed") and text.key(word.start - 1, word.start) in _COPULAS:
+        return "" if _BY in text.keys[word.stop : text.clause_of(word.start).stop] else "passive"
+    return "doer" if said.endswith(("er", "or")) and said != text.keys[word.start].strip() else ""
 
 
 def _holder(text: Reading, word: range, parties: list[tuple[Party, range]]) -> Party | None:
@@ -126,3 +151,68 @@ def exchanges(aligned: Alignment) -> Iterator[Finding]:
         is_pair = one.kind == other.kind and not JOINING.issuperset(claim.keys[one.stop : other.first])
         if is_pair and fit(one, other) + fit(other, one) >= max(3, fit(one, one) + fit(other, other) + 2):
             yield Finding("direction", claim.said(one.first, one.stop), claim.said(other.first, other.stop))
+
+
+def reversals(aligned: Alignment) -> Iterator[Finding]:
+    """A cause and its effect, or the two sides of a comparison, that have changed places."""
+    claim, source = aligned.claim, aligned.source
+    pairs = [(at, there) for there, at in aligned.used.items() if not aligned.distance(there)]
+    for before, after in ((CAUSE_BEFORE, CAUSE_AFTER), (COMPARING, frozenset[str]())):
+        stated = [one for one in _links(source, before, after) if not aligned.distance(one.word.start)]
+        for ours in _links(claim, before, after) if stated else ():
+            kept, moved = (
+                max((_sides(ours, one, pairs, is_same) for one in stated), key=_fewest) for is_same in (True, False)
+            )
+            if _fewest(moved) > _fewest(kept):
+                terms = (claim.term_at(side[0]) for side in moved)
+                yield Finding("direction", *(claim.said(term.first, term.stop) for term in terms))
+
+
+class Link(NamedTuple):
+    word: range
+    leading: range  # The cause, or what is compared.
+
+
+def _links(text: Reading, before: frozenset[str], after: frozenset[str]) -> Iterator[Link]:
+    words = {key: keys_of(key) for key in sorted(before | after)}
+    found = [(range(at, at + len(keys)), key) for key, keys in words.items() for at in text.find(keys)]
+    for word, key in found:
+        if any(other.start == word.start and len(other) > len(word) for other, _ in found):
+            continue
+        clause = text.clause_of(word.start)
+        if key in after:
+            yield Link(word, range(word.stop, clause.stop))
+        elif text.term_at(word.start).places == word or len(key) > 1:
+            # In 饥荒是战乱导致的 the cause stands between the copula and the word.
+            is_cleft = text.key(word.stop, word.stop + 1) == "的" or word.stop == clause.stop
+            copulas = [at for at in range(clause.start, word.start) if is_cleft and text.keys[at] in ("是", "由")]
+            yield Link(word, range(max(copulas, default=0), word.start))
+
+
+def _sides(ours: Link, theirs: Link, pairs: list[tuple[int, int]], is_same: bool) -> list[list[int]]:
+    """Of the claim's tokens on each side of its link, those that the source has on the same side, or on the other."""
+    found = [
+        at
+        for at, there in pairs
+        if at not in ours.word
+        and there not in theirs.word
+        and ((at in ours.leading) == (there in theirs.leading)) == is_same
+    ]
+    return [[at for at in found if (at in ours.leading) == leads] for leads in (True, False)]
+
+
+def _fewest(sides: list[list[int]]) -> int:
+    return min(map(len, sides))
+
+
+def movements(aligned: Alignment) -> Iterator[Finding]:
+    """To a place is not from it."""
+    claim, source = aligned.claim, aligned.source
+    for term in aligned.content:
+        if term.kind == "name" and term.first and (keys := claim.keys[term.first : term.stop]):
+            ours = claim.keys[term.first - 1]
+            against = WHITHER if ours in WHENCE else WHENCE if ours in WHITHER else ()
+            places = _in_anchor(aligned, keys)
+            if places and all(source.key(one.start - 1, one.start) in against for one in places):
+                theirs = source.said(places[0].start - 1, places[0].stop)
+                yield Finding("replaced", claim.said(term.first - 1, term.stop), theirs)

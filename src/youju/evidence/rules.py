@@ -6,15 +6,30 @@ from itertools import takewhile
 
 from youju.evidence.alignment import Alignment
 from youju.evidence.findings import Finding
-from youju.evidence.lexicon import FRAMING, NOT_DENYING, OPPOSITE, UNITS
+from youju.evidence.lexicon import (
+    ALIKE,
+    FRAMING,
+    GENERALIZING,
+    NOT_DENYING,
+    OPPOSITE,
+    SWEEPING,
+    UNITS,
+    WEAKENING,
+    wordings,
+)
 from youju.evidence.reading import Mark, Reading, Term, keys_of
 from youju.language import say
 from youju.text.fold import fold
-from youju.text.terms import is_word
+from youju.text.numbers import bound_of
+from youju.text.terms import is_word, key_of
 
 QUOTED = re.compile(
     r'「([^「」]+)」|『([^『』]+)』|“([^“”]+)”|‘([^‘’]+)’(?!\w)|"([^"]+)"|《([^《》]+)》|(?<!\w)\'([^\']+)\'(?!\w)'
 )
+_ONE_OF_THE_MOST = re.compile(r"(最)\w{1,16}之一|\b(?:one of|among) the (most|best|\w+est)\b")
+_ROUGHLY = frozenset((*wordings("约"), *wordings(key_of("about"))))
+_ARTICLES = (" a ", " an ", " the ")
+_ONE_AMONG = re.compile(r"之一|其中|\b(?:one|among)\b")
 
 
 def letters(text: str) -> str:
@@ -71,6 +86,88 @@ def _neighbours(aligned: Alignment, at: int) -> list[int]:
 def _unit(text: Reading, at: int) -> str:
     following = text.key(at + 1, at + 2)
     return following.replace("号", "日").replace("名", "人").replace(" percent ", "%") if following in UNITS else ""
+
+
+def bounds(aligned: Alignment) -> Iterator[Finding]:
+    """About 300, more than 300 and 300 are three facts, though the last implies the first."""
+    claim, source = aligned.claim, aligned.source
+    for token, there in zip(claim.tokens, aligned.to, strict=True):
+        if token.is_number and there is not None:
+            ours, our_words = bound_of(claim.folded, token.start, token.end)
+            ours = ours or "about" * bool(claim.find([key_of("approximate")]))
+            stated = [
+                bound_of(source.folded, source.tokens[at].start, source.tokens[at].end)
+                for at in source.places.get(token.key, ())
+                if source.tokens[at].sentence == source.tokens[there].sentence
+            ]
+            if stated and not any(theirs == ours or (ours, theirs) == ("about", "") for theirs, _ in stated):
+                yield Finding("hedge_dropped", stated[0][1]) if stated[0][1] else Finding("hedge_added", our_words)
+
+
+def overstatements(aligned: Alignment) -> Iterator[Finding]:
+    """The claim adds "only" or "all", or leaves out "almost", "vice" or "one of"."""
+    claim, source = aligned.claim, aligned.source
+    for term in aligned.missing:
+        is_superlative = claim.keys[term.first] == "最" and aligned.to[term.first] is None and term.key not in ALIKE
+        if is_superlative or (term.key in SWEEPING and aligned.is_absent(term)):
+            yield Finding("words", claim.said(term.first, term.stop))
+    for key in sorted(WEAKENING):
+        wanted = keys_of(key)
+        for at in source.find(wanted):
+            stop, clause = at + len(wanted), source.clause_of(at)
+            following = next((one for one in range(stop, clause.stop) if source.keys[one] not in FRAMING), None)
+            is_whole = source.term_at(at).first == at and source.key(stop, stop + 1) != "的"
+            if following in aligned.used and is_whole and not any(claim.find(keys_of(one)) for one in wordings(key)):
+                yield Finding("hedge_dropped", source.said(at, stop))
+    if not _ONE_AMONG.search(claim.folded):
+        for match in _ONE_OF_THE_MOST.finditer(source.folded):
+            if source.between(*match.span(match.lastindex or 0))[0] in aligned.used:
+                yield Finding("hedge_dropped", "之一" if match[1] else "one of")
+
+
+def generalizations(aligned: Alignment) -> Iterator[Finding]:
+    for term in aligned.claim.terms:
+        if term.key in GENERALIZING and aligned.is_absent(term):
+            yield Finding("words", aligned.claim.said(term.first, term.stop))
+
+
+def insertions(aligned: Alignment) -> Iterator[Finding]:
+    """A word of the claim's own, set between two that the source has side by side, adds to what it says."""
+    claim, source = aligned.claim, aligned.source
+    own = [term for term in aligned.missing if term.kind != "number" and term.key not in UNITS | _ROUGHLY]
+    for term in own:
+        said = claim.said(term.first, term.stop)
+        if term.kind == "other" and said.endswith("ly") and term.key not in ALIKE:
+            yield Finding("words", said)
+        elif (gap := _gap(aligned, term)) is not None and all(source.term_at(at).kind == "framing" for at in gap):
+            before, after = aligned.to[term.first - 1], aligned.to[term.stop]
+            if _modifies(claim, term, not gap or (before is not None and before + 1 == after)):
+                yield Finding("words", said)
+
+
+def _gap(aligned: Alignment, term: Term) -> range | None:
+    """What the source has between the term's neighbours, if they keep their order within one clause of each text."""
+    clause = aligned.claim.clause_of(term.first)
+    placed = {
+        at: there
+        for at in clause
+        if (there := aligned.to[at]) is not None
+        and aligned.claim.term_at(at) in aligned.content
+        and aligned.claim.term_at(at) not in aligned.missing
+    }
+    before, after = [placed[at] for at in placed if at < term.first], [placed[at] for at in placed if at >= term.stop]
+    if before and after and before[-1] < after[0] < aligned.source.clause_of(before[-1]).stop:
+        return range(before[-1] + 1, after[0])
+    return None
+
+
+def _modifies(text: Reading, term: Term, is_tight: bool) -> bool:
+    """Most other words in such a place only spell out a link that the source implies."""
+    following = text.keys[term.stop]
+    if is_word(term.key):
+        return is_tight or (text.keys[term.first - 1] in _ARTICLES and following not in FRAMING)
+    is_purpose = text.key(max(term.first - 2, 0), term.first) == "为了"
+    return is_purpose or (term.kind == "other" and len(term.key) > 1 and (is_tight or following in ("的", "地")))
 
 
 def names(aligned: Alignment) -> Iterator[Finding]:
@@ -200,5 +297,6 @@ def opposites(aligned: Alignment) -> Iterator[Finding]:
                     is_beside = any(
                         aligned.used.get(at, -9) in range(term.first - 2, term.stop + 2) for at in (there - 1, stop)
                     )
-                    if not aligned.distance(there) and there not in aligned.used and (is_beside or len(other) > 1):
+                    is_unused = any(at not in aligned.used for at in range(there, stop))
+                    if not aligned.distance(there) and is_unused and (is_beside or len(other) > 1):
                         yield Finding("opposite", claim.said(term.first, term.stop), source.said(there, stop))

@@ -1,12 +1,13 @@
 """Find a part of a claim that stands where the source has something else: the commonest way to be nearly right."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from youju.evidence.alignment import Alignment
 from youju.evidence.findings import Finding
-from youju.evidence.lexicon import FRAMING, JOINING
-from youju.evidence.reading import Term
+from youju.evidence.lexicon import FRAMING, JOINING, NOT_AGENT, OPPOSITE, wordings
+from youju.evidence.reading import Reading, Term
 from youju.text.terms import key_of
 
 _LIGHT = frozenset(map(key_of, "的 了 之 所 在 于 the a an of in".split()))
@@ -39,7 +40,7 @@ def substitutions(aligned: Alignment) -> list[Substitution]:
                 at += step
             if 0 <= at < len(content) and (rival := _rival(aligned, term, content[at], -step)):
                 rivals.append(rival)
-        if rivals:
+        if rivals and not (term.kind == "number" and _is_tied(aligned, term, content[number + 1 : number + 3])):
             places = [rival.first for rival, _ in rivals]
             is_enclosed = len(rivals) == 2 and aligned.source.clause_of(places[0]) == aligned.source.clause_of(
                 places[1]
@@ -51,8 +52,29 @@ def substitutions(aligned: Alignment) -> list[Substitution]:
     return found
 
 
+def _is_tied(aligned: Alignment, term: Term, following: list[Term]) -> bool:
+    """A date belongs to what follows it, though the subject of several clauses stands beside the first date only."""
+    places = [aligned.to[one.stop - 1] for one in (term, *following)]
+    clauses = {aligned.source.tokens[there].clause if there is not None else None for there in places}
+    return len(following) > 1 and term not in aligned.missing and len(clauses) == 1
+
+
+def _has_own_phrase(aligned: Alignment, name: Term, there: int, neighbour: int) -> bool:
+    """In "born in Bremen and studied in Vienna" each place has an "in" of its own, and so a verb of its own."""
+    link, keys = aligned.claim.key(name.first - 1, name.first), aligned.source.keys
+    is_repeated = aligned.source.key(there - 1, there) == link == aligned.source.key(neighbour + 1, neighbour + 2)
+    between = keys[min(there, neighbour) + 1 : max(there, neighbour)]
+    return (
+        name.kind == "name"
+        and link in NOT_AGENT
+        and is_repeated
+        and there != neighbour + 2
+        and not JOINING.isdisjoint(between)
+    )
+
+
 def _rival(aligned: Alignment, term: Term, neighbour: Term, step: int) -> tuple[Term, int] | None:
-    """What the source has beside the neighbour, on the side where the claim has the term, and the neighbour's length."""
+    """What the source has beside the neighbour where the claim has the term, and the neighbour's length."""
     claim, source = aligned.claim, aligned.source
     edge = neighbour.stop - 1 if step > 0 else neighbour.first
     there = aligned.to[edge]
@@ -60,7 +82,7 @@ def _rival(aligned: Alignment, term: Term, neighbour: Term, step: int) -> tuple[
         return None
     clause = source.clause_of(there)
     own = [place for at in term.places if (place := aligned.to[at]) is not None]
-    if len(own) == len(term.places) and own[0] in clause:
+    if len(own) == len(term.places) and own[0] in clause and not _has_own_phrase(aligned, term, own[0], there):
         return None
     at = there + step
     while at in clause and (
@@ -97,16 +119,74 @@ def replacements(aligned: Alignment) -> Iterator[Finding]:
     for one in substitutions(aligned):
         is_thing = one.ours.kind in THINGS and one.theirs.kind in THINGS
         is_named = one.is_like_for_like and one.ours.kind in ("name", "number")
-        if (one.sides == 2 and one.support >= 4 and is_thing) or (is_named and one.support >= 3):
+        is_enclosed = one.sides == 2 and one.support >= 4
+        # The subject may be the title's, which leaves a verb only one side to be told by.
+        is_first_verb = one.ours.kind == "verb" and all(
+            aligned.where[term.first] == "title" for term in aligned.content if term.first < one.ours.first
+        )
+        is_foreign = aligned.is_absent(one.ours) and (
+            (one.is_like_for_like and (is_enclosed or (is_first_verb and one.support >= 6)))
+            or (is_enclosed and one.support >= 12)
+        )
+        if (is_enclosed and is_thing) or is_foreign or (is_named and one.support >= 3):
             yield Finding(
                 "replaced", claim.said(one.ours.first, one.ours.stop), source.said(one.theirs.first, one.theirs.stop)
             )
     for term in aligned.missing:
-        beside = (claim.key(term.first - 1, term.first), claim.key(term.stop, term.stop + 1))
+        sides = (claim.key(term.first - 1, term.first), claim.key(term.stop, term.stop + 1))
         if (
             term.kind == "noun"
             and aligned.is_absent(term)
-            and not JOINING.isdisjoint(beside)
+            and not JOINING.isdisjoint(sides)
             and term.key not in FRAMING
         ):
             yield Finding("words", claim.said(term.first, term.stop))
+
+
+def splices(aligned: Alignment) -> Iterator[Finding]:
+    """Two clauses share a word, and the claim takes what precedes it from one and what follows from the other."""
+    claim, source = aligned.claim, aligned.source
+    for one, other in pairwise(aligned.blocks):
+        joint, end, start = other.first, one.at + one.length, other.at
+        left, right = source.clause_of(end - 1), source.clause_of(start)
+        if (
+            one.first + one.length != joint
+            or left == right
+            or claim.tokens[joint - 1].clause != claim.tokens[joint].clause
+        ):
+            continue
+        first = stop = joint
+        while stop < len(claim.keys) and end in left and source.keys[end] == claim.keys[stop]:
+            stop, end = stop + 1, end + 1
+        while first and start - 1 in right and source.keys[start - 1] == claim.keys[first - 1]:
+            first, start = first - 1, start - 1
+        if not (first and stop < len(claim.keys) and end in left and start - 1 in right):
+            continue
+        is_named = claim.term_at(first - 1).kind == source.term_at(start - 1).kind == "name"
+        if (
+            is_named
+            and aligned.used.keys().isdisjoint((end, start - 1))
+            and not FRAMING.issuperset(claim.keys[first:stop])
+        ):
+            ours, theirs = claim.term_at(stop), source.term_at(end)
+            yield Finding("replaced", claim.said(ours.first, ours.stop), source.said(theirs.first, theirs.stop))
+
+
+def contrasts(aligned: Alignment) -> Iterator[Finding]:
+    """Of "profit fell while revenue rose", the claim joins one subject to the other's verb."""
+    claim, source = aligned.claim, aligned.source
+    for subject, verb in pairwise(aligned.content):
+        places = source.find(claim.keys[subject.first : subject.stop])
+        said = [term for at in places if (term := beside(source, at + len(subject.places) - 1, 1))]
+        if said and all(OPPOSITE.get(verb.key, frozenset()) & wordings(term.key).keys() for term in said):
+            there = aligned.to[verb.first]
+            if there is not None and beside(source, there, -1) and there not in source.clause_of(places[0]):
+                yield Finding("replaced", claim.said(verb.first, verb.stop), source.said(said[0].first, said[0].stop))
+
+
+def beside(text: Reading, at: int, step: int) -> Term | None:
+    """The nearest word of substance on one side, within the clause."""
+    clause, at = text.clause_of(at), at + step
+    while at in clause and text.term_at(at).kind == "framing":
+        at += step
+    return text.term_at(at) if at in clause else None

@@ -19,13 +19,32 @@ _SCALES = {"hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9,
 _FIGURES = r"[0-9]{1,3}(?:,[0-9]{3}){1,6}(?![0-9])(?:\.[0-9]{1,20})?|[0-9]{1,24}(?:\.[0-9]{1,20})?"
 _WORD, _SCALE = ("(?:{})\\b".format("|".join(words)) for words in (_WORDS, _SCALES))
 _NUMBER = re.compile(
-    f"(?:(?<![\\w)%])[-−](?=[0-9]))?(?:{_FIGURES})(?:(?:st|nd|rd|th)\\b| {_SCALE}|(?:[百千万亿]{{1,2}}[0-9]{{0,4}}){{0,3}})"
+    f"(?:(?<![\\w)%])[-−](?=[0-9]))?(?:{_FIGURES})"
+    f"(?:(?:st|nd|rd|th)\\b| {_SCALE}|(?:[百千万亿]{{1,2}}[0-9]{{0,4}}){{0,3}})"
     f"|[{''.join(_DIGITS)}十百千廿卅][{''.join(_DIGITS)}十百千万亿廿卅]{{0,24}}"
     f"|\\b{_WORD}(?:(?:[ -]|(?<=d) and )(?:{_SCALE}|(?<=[yd][ -]){_WORD})){{0,6}}"
 )
 _PART = re.compile(f"{_FIGURES}|[a-z]+|[^\\W\\da-z]|○")
 # A lone 一 or "one" is mostly an article or a part of a word.
 _COUNTS_ONE = re.compile(r"第一|(?<![这那同每前后上下])一[年月日岁卷世名次]|one (?:year|month|day|percent|per)")
+_BOUNDS = {
+    bound: (re.compile(f"(?:{chinese}|\\b(?:{english}))[为有是了达 $£€]*$"), re.compile(after))
+    for bound, chinese, english, after in (
+        (
+            "less",
+            "不到|不足|少于|低于|至多|不超过",
+            "(?:less|fewer|no more) than|under|below|up to|at most",
+            r"\w{0,2}以[下内]",
+        ),
+        ("more", "超过|逾|多于|高于|至少", "(?:more|greater) than|over|above|at least", r"[多余]|\w{0,2}以上| or more"),
+        (
+            "about",
+            "(?<![条合公盟纽和签契])约[在于]?|(?<![附最靠邻])近",
+            "about|around|roughly|approximately|nearly|almost",
+            r"\w{0,2}左右",
+        ),
+    )
+}
 
 
 def numbers_in(folded: str) -> Iterator[tuple[int, int, str]]:
@@ -51,3 +70,11 @@ def _value(written: str) -> Decimal:
         else:
             group, current = group + (current or 1) * scale, Decimal(0)
     return total + group + current
+
+
+def bound_of(folded: str, start: int, end: int) -> tuple[str, str]:
+    """How the number at these offsets is bounded (about, more or less), and the words that say so."""
+    for bound, (before, after) in _BOUNDS.items():
+        if match := before.search(folded, max(start - 20, 0), start) or after.match(folded, end):
+            return bound, match[0].strip()
+    return "", ""
