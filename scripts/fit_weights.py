@@ -28,6 +28,7 @@ from youju.answer.selection import SentenceFeatures, candidates
 from youju.answer.verdict import VerdictFeatures, verdict_features
 from youju.evidence.checker import LIKELY_ENOUGH, alignments, objections
 from youju.evidence.likeness import ClaimFeatures, claim_features
+from youju.memory.relevance import RELEVANT_ENOUGH
 from youju.search.hops import CHOSEN, HopFeatures, Journey
 from youju.search.matching import Match, Terms
 from youju.search.query import parse_query
@@ -41,7 +42,7 @@ SMALL_LIBRARY_TITLES = 12
 PENALTY = 3e-4
 FOLDS = 4
 PASSAGES_KEPT = 12
-THRESHOLDS = {"verdict": ENOUGH_CONFIDENCE, "claim": LIKELY_ENOUGH}
+THRESHOLDS = {"verdict": ENOUGH_CONFIDENCE, "claim": LIKELY_ENOUGH, "relevance": RELEVANT_ENOUGH}
 
 
 @dataclass
@@ -217,6 +218,11 @@ def fit_stage(name: str, made: Iterable[Example], features: tuple[str, ...], hin
     MODELS[name] = fit(examples, features, hinges, choose_one=choose_one)
 
 
+def save_weights() -> None:
+    lines = [f'"{name}": {json.dumps(model._asdict())}' for name, model in MODELS.items()]
+    WEIGHTS_FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("sets", nargs="*", type=Path)
@@ -234,8 +240,7 @@ def main() -> None:
         fit_stage("hop", chain.from_iterable(map(hop_examples, options.hops)), HopFeatures._fields, hinges=0)
     if options.claims:
         fit_stage("claim", chain.from_iterable(map(claim_examples, options.claims)), ClaimFeatures._fields, hinges=0)
-    lines = [f'"{name}": {json.dumps(model._asdict())}' for name, model in MODELS.items()]
-    WEIGHTS_FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+    save_weights()
 
 
 if __name__ == "__main__":

@@ -1,3 +1,19 @@
-from youju.cli import main
+"""The entry point. The hook is dispatched before the command line's libraries are imported."""
 
-main()
+import sys
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    options = 2 if arguments[:1] == ["--library"] else int(bool(arguments) and arguments[0].startswith("--library="))
+    if arguments[options : options + 1] == ["hook"]:
+        from youju.hosts.hook import main as hook
+
+        sys.exit(hook(arguments))
+    from youju.cli import main as command_line
+
+    command_line()
+
+
+if __name__ == "__main__":
+    main()

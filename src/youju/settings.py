@@ -9,6 +9,7 @@ MAX_FILE_BYTES = 512 * 2**20
 MAX_UNPACKED_BYTES = 2**30
 MAX_QUERY_CHARACTERS = 2000
 MAX_DRAFT_CHARACTERS = 500_000
+MAX_MEMORY_CHARACTERS = 20_000
 MAX_RESULTS = 10_000
 
 # The first line of Markdown that youju writes. Such a file is never read back as evidence.

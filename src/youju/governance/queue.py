@@ -25,6 +25,7 @@ class Item:
     evidence: tuple[Evidence, ...] = ()
     details: dict[str, Any] = field(default_factory=dict)
     is_confirmed: bool = False
+    logged_as: str = ""  # In place of the summary, for an item whose words may have to be erased.
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ class Queue:
         with self._store.writing():
             number = records.next_id("decisions")
             details = json.dumps(item.details | {"changes": changes, "batch": batch or number}, ensure_ascii=False)
-            summary = " ⇒ ".join(filter(None, [item.summary, ", ".join(map(": ".join, changes.items()))]))
+            summary = " ⇒ ".join(filter(None, [item.logged_as or item.summary, ", ".join(map(": ".join, changes.items()))]))
             made = (details, summary, _person(), audit.now(), os.urandom(16).hex(), False)
             row = DecisionRow(number, item.id, action, *made)
             records.decide(row)
@@ -113,6 +114,7 @@ class Queue:
             for number in chosen:
                 records.mark_undone(number)
                 self._store.graph_writer.withdraw(number)
+                self._store.memories.withdraw(number)
                 audit.append(records, audit.UNDO, standing[number])
             self._store.graph_writer.touch()
         return [_decision(standing[number]._replace(undone=True)) for number in chosen]

@@ -116,7 +116,7 @@ def _scores(shape: Shape) -> dict[str, list[Any]]:
         "degree": [graph.degree(node) for node in nodes],
         "pagerank": [round(pagerank[node], 8) for node in nodes],
         "bridge": [round(share, 6) for share in _betweenness(graph)],
-        "community": _communities(graph),
+        "community": propagated_labels([sorted(graph.neighbors(node)) for node in nodes]),
     }
 
 
@@ -142,10 +142,9 @@ def _betweenness(graph: "PyGraph[None, None]") -> list[float]:
     return [paths / _BRIDGE_SAMPLES / (count - 2) for paths in through]
 
 
-def _communities(graph: "PyGraph[None, None]") -> list[int]:
+def propagated_labels(neighbours: list[list[int]]) -> list[int]:
     """Label propagation (Raghavan, Albert and Kumara, 2007), seeded. Communities are numbered from the largest."""
-    neighbours = [sorted(graph.neighbors(node)) for node in range(len(graph))]
-    labels, order = list(range(len(graph))), list(range(len(graph)))
+    labels, order = list(range(len(neighbours))), [node for node, others in enumerate(neighbours) if others]
     chance = random.Random(0)
     for _ in range(_MOST_ROUNDS):
         chance.shuffle(order)

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from youju.evidence.verify import Verdict
     from youju.ingest.report import AddReport, Progress
     from youju.library.graph import Graph
+    from youju.library.memory import Memories
     from youju.library.models import Models
     from youju.library.review import Review
     from youju.models.caller import Caller
@@ -40,12 +41,13 @@ class Library:
 
     One library may be used by many threads and processes at once. Where a method takes `collection`, it is a name or
     several names, and `within` is a file or folder that has been added. With `offline`, no model is called.
+    A write waits up to `patience` seconds for another.
     """
 
-    def __init__(self, path: PathLike | None = None, *, offline: bool = False) -> None:
+    def __init__(self, path: PathLike | None = None, *, offline: bool = False, patience: float = 60) -> None:
         self._offline = offline
         self.path = Path(default_library() if path is None else path).expanduser().resolve()
-        self._store = Store(self.path)
+        self._store = Store(self.path, patience)
 
     def __enter__(self) -> Self:
         return self
@@ -69,6 +71,14 @@ class Library:
         from youju.library.review import Review
 
         return Review(self._store)
+
+    @property
+    def memory(self) -> Memories:
+        """The memories of the repository that holds the working folder, and the global ones. See `memory.of`."""
+        from youju.library.memory import Memories
+        from youju.memory.types import Context, project_of
+
+        return Memories(self._store, Context(project_of(".")), offline=self._offline)
 
     @property
     def models(self) -> Models:

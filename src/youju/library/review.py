@@ -9,6 +9,7 @@ from youju.graph.network import Network
 from youju.graph.resolve import the_entity
 from youju.ingest.anchors import QuoteFinder
 from youju.ingest.lookup import find_source
+from youju.memory.review import MemoryReview
 from youju.store.records import Scope
 from youju.store.store import Store
 
@@ -20,7 +21,7 @@ class Review:
         self._store = store
 
     def waiting(self) -> list[Item]:
-        """Relations whose quote is lost, and readers' corrections."""
+        """Pending memories, relations whose quote is lost, and readers' corrections."""
         return self._queue().waiting()
 
     def relations(
@@ -87,4 +88,4 @@ class Review:
         return Network(self._store, Scope())
 
     def _queue(self) -> Queue:
-        return Queue(self._store, [RelationReview(self._network(), QuoteFinder(self._store).find)])
+        return Queue(self._store, [MemoryReview(self._store), RelationReview(self._network(), QuoteFinder(self._store).find)])

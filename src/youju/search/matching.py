@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from functools import cached_property
 from math import log
+from typing import Protocol
 
 from youju.search.paraphrases import paraphrases_in
 from youju.search.query import FUNCTION_TOKENS, Query
 from youju.store.records import Passage
-from youju.store.store import View
 from youju.text.sentences import sentences
 from youju.text.terms import BAR, is_word, key_of, tokens_of
 
@@ -20,10 +20,19 @@ _POSTINGS_BUDGET = 30_000
 _FEWEST_INDEX_TERMS = 6
 
 
+class Counted(Protocol):
+    """Passages or memories, as far as weighing terms needs them."""
+
+    han_passages: int
+    word_passages: int
+
+    def frequencies(self, terms: Iterable[str]) -> dict[str, int]: ...
+
+
 class Terms:
     """A query's tokens and pairs of tokens, each with its share of the query."""
 
-    def __init__(self, query: Query, view: View) -> None:
+    def __init__(self, query: Query, view: Counted) -> None:
         self.query = query
         self._view = view
         han_pairs = [first + second for first, second in query.pairs if not (is_word(first) or is_word(second))]

@@ -10,7 +10,6 @@ from typing import Any
 
 from youju.errors import LibraryUnavailable
 
-_PATIENCE_SECONDS = 60
 # SQLite's own back-off sleeps so long that a small write never finds the gap between two bulk batches.
 _POLL_SECONDS = 0.002
 _VALUES_AT_ONCE = 500
@@ -29,8 +28,9 @@ Row = tuple[Any, ...]
 class Database:
     """One connection for each thread that uses it."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, patience: float) -> None:
         self.path = path
+        self.patience = patience  # Seconds to wait for another writer.
         self._connections: dict[int, sqlite3.Connection] = {}
 
     def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]:
@@ -67,12 +67,38 @@ class Database:
         """All that is read inside comes from one moment."""
         yield from self._transaction("BEGIN")
 
+    def write_if_free(self, sql: str, parameters: Sequence[object]) -> list[Row]:
+        """For a count that may be lost: it waits neither for another writer nor for the disk."""
+        connection = self._connection()
+        if connection.in_transaction:
+            return []
+        connection.execute("PRAGMA synchronous = NORMAL")
+        try:
+            return connection.execute(sql, parameters).fetchall()
+        except sqlite3.OperationalError:
+            return []
+        finally:
+            connection.execute("PRAGMA synchronous = FULL")
+
+    def scrub(self) -> None:
+        """Leaves no trace of deleted rows in the file or in its log."""
+        self.rows("VACUUM")
+        deadline = time.monotonic() + self.patience
+        while self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
+            if time.monotonic() > deadline:
+                raise LibraryUnavailable(
+                    "It is erased, but another process keeps a copy on disk. Stop that one, and run `youju doctor`.",
+                    "已删除，但另一个进程仍使磁盘上留有副本。请结束该进程后运行 `youju doctor`。",
+                )
+            time.sleep(10 * _POLL_SECONDS)
+
     def in_transaction(self) -> bool:
         return self._connection().in_transaction
 
     def verify(self) -> None:
         if (finding := self.value("PRAGMA integrity_check(1)")) != "ok":
             raise self._damaged(finding)
+        self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
         while self._connections:
@@ -99,9 +125,8 @@ class Database:
             self._connections[thread] = connection
         return self._connections[thread]
 
-    @staticmethod
-    def _patiently(connection: sqlite3.Connection, sql: str, parameters: Sequence[object] = ()) -> sqlite3.Cursor:
-        deadline = time.monotonic() + _PATIENCE_SECONDS
+    def _patiently(self, connection: sqlite3.Connection, sql: str, parameters: Sequence[object] = ()) -> sqlite3.Cursor:
+        deadline = time.monotonic() + self.patience
         while True:
             try:
                 return connection.execute(sql, parameters)

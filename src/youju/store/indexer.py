@@ -6,30 +6,41 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import TracebackType
+from typing import Protocol
 
 from filelock import FileLock, Timeout
 
 from youju.errors import DamagedIndex
 from youju.store.database import cannot_write
 from youju.store.index import Index, Writer
-from youju.store.passages import Passages, Watermark
-from youju.store.records import TAIL_PASSAGES
+from youju.store.passages import Watermark
+from youju.store.records import TAIL_PASSAGES, Passage
 
 _PASSAGES_AT_ONCE = 500
 # Each commit cuts a segment for later merging, so a long run commits seldom.
 _COMMIT_SECONDS = 30
 
 
+class Rows(Protocol):
+    def watermark(self) -> Watermark: ...
+
+    def between(self, after: int, through: int) -> list[Passage]: ...
+
+    def removed_sources(self, after: int, through: int) -> list[int]: ...
+
+    def count(self) -> int: ...
+
+
 class Indexer:
     """Use as a context manager, and call `follow` after each batch of rows."""
 
-    def __init__(self, folder: Path, index: Index, passages: Passages, *, wait: bool, threads: int) -> None:
-        self._folder = folder
+    def __init__(self, lock: Path, index: Index, passages: Rows, *, wait: bool, threads: int) -> None:
+        self._folder = lock.parent
         self._index = index
         self._passages = passages
         self._wait = wait
         self._threads = threads
-        self._lock = FileLock(folder / "index.lock")
+        self._lock = FileLock(lock)
         self._writer: Writer | None = None
         self._seen = Watermark()
         self._committed_at = time.monotonic()
@@ -61,6 +72,13 @@ class Indexer:
                 if time.monotonic() - self._committed_at > _COMMIT_SECONDS:
                     writer.commit(self._seen)
                     self._committed_at = time.monotonic()
+
+    def rebuild(self) -> None:
+        with self._writing():
+            self._lock.acquire()
+            self._start_anew()
+            self._seen = Watermark(0, self._passages.watermark().removal)
+            self.follow()
 
     def rebuild_unless_intact(self) -> bool:
         """Waits for any other writer, so that its half-written files are not taken for damage."""

@@ -116,7 +116,50 @@ def m004_models(db: Database) -> None:
         db.rows(statement)
 
 
-MIGRATIONS = (m001_sources, m002_graph, m003_review, m004_models)
+def m005_memory(db: Database) -> None:
+    for statement in (
+        """CREATE TABLE memories (
+            id INTEGER PRIMARY KEY, ref INTEGER NOT NULL, place TEXT NOT NULL, state TEXT NOT NULL, text TEXT NOT NULL,
+            title TEXT NOT NULL, title_key TEXT NOT NULL, summary TEXT NOT NULL, key TEXT NOT NULL, kind TEXT NOT NULL,
+            origin TEXT NOT NULL, confirmed INTEGER NOT NULL, speaker TEXT NOT NULL, at TEXT NOT NULL,
+            stamp DOUBLE PRECISION NOT NULL, periods TEXT NOT NULL, thread TEXT NOT NULL, turn INTEGER NOT NULL,
+            role TEXT NOT NULL, parent INTEGER NOT NULL, expires DOUBLE PRECISION NOT NULL, uses INTEGER NOT NULL,
+            used DOUBLE PRECISION NOT NULL)""",
+        "CREATE INDEX memories_by_ref ON memories (ref)",
+        "CREATE INDEX memories_by_date ON memories (stamp)",
+        "CREATE INDEX memories_by_turn ON memories (thread, place, turn)",
+        "CREATE INDEX memories_by_title ON memories (title_key) WHERE title_key <> ''",
+        "CREATE INDEX memories_by_parent ON memories (parent) WHERE parent <> 0",
+        "CREATE INDEX memories_that_expire ON memories (expires) WHERE expires > 0",
+        """CREATE TABLE memory_facts (
+            memory_id INTEGER NOT NULL, slot TEXT NOT NULL, value TEXT NOT NULL, words TEXT NOT NULL,
+            stamp DOUBLE PRECISION NOT NULL, replaces INTEGER NOT NULL, is_whole INTEGER NOT NULL,
+            is_kept INTEGER NOT NULL)""",
+        "CREATE INDEX facts_by_memory ON memory_facts (memory_id)",
+        "CREATE INDEX facts_by_slot ON memory_facts (slot, stamp)",
+        """CREATE TABLE memory_links (
+            ref INTEGER NOT NULL, kind TEXT NOT NULL, target INTEGER NOT NULL, title_key TEXT NOT NULL,
+            PRIMARY KEY (ref, kind, target, title_key))""",
+        "CREATE INDEX links_by_target ON memory_links (target)",
+        "CREATE INDEX links_by_title ON memory_links (title_key)",
+        # What a row was before a decision changed it.
+        """CREATE TABLE memory_undo (
+            decision_id INTEGER NOT NULL, memory_id INTEGER NOT NULL, state TEXT NOT NULL, confirmed INTEGER NOT NULL)""",
+        """CREATE TABLE gaps (
+            place TEXT NOT NULL, key TEXT NOT NULL, text TEXT NOT NULL, misses INTEGER NOT NULL, at TEXT NOT NULL,
+            PRIMARY KEY (place, key))""",
+        """CREATE TABLE wordings (
+            place TEXT NOT NULL, wording TEXT NOT NULL, standard TEXT NOT NULL, ref INTEGER NOT NULL,
+            hits INTEGER NOT NULL, PRIMARY KEY (place, wording, ref))""",
+        "CREATE INDEX wordings_that_bridge ON wordings (place) WHERE standard <> ''",
+        """CREATE TABLE distilled (
+            place TEXT NOT NULL, thread TEXT NOT NULL, turn INTEGER NOT NULL, PRIMARY KEY (place, thread))""",
+        "INSERT INTO counters VALUES ('memories', 0), ('erasures', 0)",
+    ):
+        db.rows(statement)
+
+
+MIGRATIONS = (m001_sources, m002_graph, m003_review, m004_models, m005_memory)
 
 
 def migrate(db: Database) -> None:

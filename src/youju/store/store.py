@@ -14,6 +14,9 @@ from youju.store.database import Database, cannot_open
 from youju.store.graph_reader import GraphReader
 from youju.store.graph_writer import GraphWriter
 from youju.store.index import LAYOUT, Index, Snapshot
+from youju.store.memories import Memories
+from youju.store.memory_index import MemoryIndex
+from youju.store.memory_notes import MemoryNotes
 from youju.store.migrations import migrate
 from youju.store.model_work import ModelWork
 from youju.store.passages import Passages, Watermark
@@ -95,13 +98,13 @@ class View:
 
 
 class Store:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, patience: float = 60) -> None:
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise cannot_open(folder, error.strerror) from error
         self.folder = folder
-        self._db = Database(folder / "library.sqlite")
+        self._db = Database(folder / "library.sqlite", patience)
         migrate(self._db)
         self.graph_writer = GraphWriter(self._db)
         self.model_work = ModelWork(self._db)
@@ -112,6 +115,9 @@ class Store:
         identity = self._db.value("SELECT identity FROM library")
         self._index = Index(folder / "youju-index" / f"{LAYOUT}-{identity}")
         self.vectors = Vectors(self._db, folder / "youju-index" / f"vectors-{identity}")
+        self.memories = Memories(self._db)
+        self.memory_notes = MemoryNotes(self._db)
+        self.memory_index = MemoryIndex(self._db, self.memories, folder, identity)
 
     def view(self, scope: Scope) -> View:
         """Brings the index up to date first if it is missing or far behind, and nobody else is doing so."""
@@ -140,7 +146,7 @@ class Store:
     def indexing(self, *, wait: bool = True, threads: int = 2) -> "Indexer":
         from youju.store.indexer import Indexer
 
-        return Indexer(self.folder, self._index, self.passages, wait=wait, threads=threads)
+        return Indexer(self.folder / "index.lock", self._index, self.passages, wait=wait, threads=threads)
 
     def check(self) -> Health:
         self._db.verify()
@@ -150,9 +156,16 @@ class Store:
         ]
         with self.indexing() as indexer:
             rebuilt = indexer.rebuild_unless_intact()
+        rebuilt |= self.memory_index.check()
         return Health(str(self.folder), self.catalogue.count(Scope()), self.passages.count(), rebuilt, tuple(problems))
 
+    def scrub(self) -> None:
+        """After an erasure, takes its words off the disk too."""
+        self.memory_index.rebuild()
+        self._db.scrub()
+
     def close(self) -> None:
+        self.memory_index.close()
         self._index.close()
         self._db.close()
 

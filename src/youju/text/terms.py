@@ -53,18 +53,18 @@ _TOKEN = re.compile(r" [^ ]+ |.")
 _stemmers = threading.local()
 
 
-def _stem(words: list[str]) -> list[str]:
+def stems(words: list[str]) -> list[str]:
     if not hasattr(_stemmers, "english"):
         _stemmers.english = Stemmer.Stemmer("english", 50_000)
-    stems: list[str] = _stemmers.english.stemWords(list(map(_IRREGULAR.get, words, words)))
-    return stems
+    found: list[str] = _stemmers.english.stemWords(list(map(_IRREGULAR.get, words, words)))
+    return found
 
 
 def key_of(text: str) -> str:
     parts = _WORD.split(text.translate(_MARKING))
     if len(parts) == 1:
         return parts[0].replace(" ", "")
-    parts[1::2] = [f"\0{stem}\0" for stem in _stem(parts[1::2])]
+    parts[1::2] = [f"\0{stem}\0" for stem in stems(parts[1::2])]
     return "".join(parts).replace(" ", "").replace("\0", " ")
 
 
@@ -80,7 +80,7 @@ def is_word(token: str) -> bool:
 def han_and_words(text: str) -> tuple[str, list[str]]:
     """What an index needs: the Han characters, with a bar wherever a run of them is broken, and the stemmed words."""
     parts = _WORD.split(text.translate(_MARKING))
-    return BAR.join(parts[::2]).replace(" ", ""), _stem(parts[1::2])
+    return BAR.join(parts[::2]).replace(" ", ""), stems(parts[1::2])
 
 
 def placed_words(text: str) -> Iterator[tuple[str, int, int]]:

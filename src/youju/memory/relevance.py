@@ -1,0 +1,73 @@
+"""Is the best match about the prompt at all? Most prompts have nothing to do with any memory."""
+
+from math import exp, log1p
+from typing import NamedTuple
+
+from youju.memory.ranking import Asking, Scored, units_held
+from youju.search.query import FUNCTION_TOKENS
+from youju.search.weights import MODELS
+from youju.text.terms import is_word, key_of, tokens_of
+
+RELEVANT_ENOUGH = 0.6
+# A prompt made of these alone says nothing to remember by.
+_SMALL_TALK = FUNCTION_TOKENS.union(
+    tokens_of(
+        key_of(
+            """hi hello hey thanks thank ok okay yes yeah no sure please good great nice cool fine bye morning night evening go
+            ahead continue proceed again sounds looks how doing today help helps sorry lol right well done next much lot
+            你 您 我 好 谢 嗯 哦 啊 哈 呀 吧 吗 呢 行 对 不 没 可 以 继 续 再 见 早 晚 上 安 辛 苦 麻 烦 问 题 明 白 收 到 样 请 多 感 太 棒 错"""
+        )
+    )
+)
+
+
+class RelevanceFeatures(NamedTuple):
+    share: float
+    share_nearby: float
+    related_share: float
+    log_worth: float
+    rarest_unit: float
+    log_units: float
+    longest_run: float
+    share_unknown: float
+    speaker_named: float
+    dated: float
+    speaks_of_self: float
+    in_chinese: float
+    share_in_chinese: float
+    run_in_chinese: float
+    lead: float
+
+
+def is_small_talk(asking: Asking) -> bool:
+    return not asking.periods and _SMALL_TALK.issuperset(asking.query.tokens)
+
+
+def relevance_features(matches: list[Scored], asking: Asking) -> RelevanceFeatures:
+    best, terms = matches[0], asking.terms
+    features, units = best.features, units_held(best, asking)
+    worth = sum(asking.rarity[unit] * (1 + is_word(unit)) for unit in units) + features.related
+    in_chinese, run = asking.query.in_chinese, min(terms.longest_run(best.row.key), 6)
+    return RelevanceFeatures(
+        features.share,
+        features.share_nearby,
+        min(features.related_share, 1.0),
+        log1p(worth),
+        max((asking.rarity[unit] for unit in units), default=0.0),
+        log1p(len(units)),
+        run,
+        sum(share for token, share in terms.tokens.items() if not terms.frequency[token]) * (asking.view.han_passages > 200),
+        bool(asking.speakers),
+        features.said_then or features.speaks_of_then,
+        any(token in ("我", " i ", " my ", " we ", " our ") for token in asking.query.tokens),
+        in_chinese,
+        features.share * in_chinese,
+        run * in_chinese,
+        min(best.score - matches[min(3, len(matches) - 1)].score, 6.0) if matches[3:] else 3.0,
+    )
+
+
+def relevance(matches: list[Scored], asking: Asking) -> float:
+    if not matches or is_small_talk(asking):
+        return 0.0
+    return 1 / (1 + exp(-max(-30.0, MODELS["relevance"](relevance_features(matches, asking)))))

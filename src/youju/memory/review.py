@@ -1,0 +1,83 @@
+"""What a person's decision does to a memory that waits, or that an agent stored."""
+
+import time
+from collections.abc import Mapping
+
+from youju.errors import InvalidInput
+from youju.governance.queue import Item, Queue, item_id
+from youju.language import say
+from youju.memory.keeping import Ref, require_person, standing, title_key, versions_of
+from youju.memory.types import Context, layer_of
+from youju.store.memories import MemoryRow, Sight
+from youju.store.store import Store
+
+MEMORY = "memory"
+_MOST_WAITING = 10_000
+
+
+def item_of(row: MemoryRow) -> Item:
+    asks = say("Remove", "移除") if row.role == "removal" else say("Change", "修改") if row.id != row.ref else say("Keep", "保存")
+    where = row.place.split("\t")[2] or layer_of(row.place)
+    words = ": ".join(filter(None, (row.title, row.summary, row.text)))
+    summary = say(f"{asks} memory {row.ref} ({row.origin}, {where}): ", f"{asks}记忆 {row.ref}（{row.origin}，{where}）：") + words
+    # The log gets no words of it, so that the memory can be erased.
+    return Item(item_id(MEMORY, row.id), MEMORY, summary, (), {"row": row.id}, bool(row.confirmed), f"memory {row.ref}")
+
+
+class MemoryReview:
+    """Covers all of one person's projects. `also` is a memory to decide that is not waiting."""
+
+    def __init__(self, store: Store, owner: str = "", also: MemoryRow | None = None) -> None:
+        self._store = store
+        self._sight = Sight(("", *store.memories.places(Context("", owner=owner).prefix)), time.time())
+        rows = store.memories.listed(self._sight, "pending", _MOST_WAITING)[::-1] + ([also] if also else [])
+        self._rows = {item_id(MEMORY, row.id): row for row in rows}
+
+    def waiting(self) -> list[Item]:
+        return [item_of(row) for row in self._rows.values()]
+
+    def find(self, item_id: str) -> Item | None:
+        return item_of(self._rows[item_id]) if item_id in self._rows else None
+
+    def apply(self, decision_id: int, item: Item, action: str, changes: Mapping[str, str]) -> None:
+        memories, row = self._store.memories, self._rows[item.id]
+        versions = memories.versions(row.ref, self._sight)
+        if row.id not in [one.id for one in versions if one.state == row.state]:
+            raise _changed(row)
+        if action == "correct" or (action == "confirm" and row.role == "placeholder"):
+            raise InvalidInput(
+                f"Write it first, with `youju memory update {row.ref} TEXT`, and then confirm it.",
+                f"请先用 `youju memory update {row.ref} 正文` 写好内容，再确认。",
+            )
+        if action == "reject":
+            memories.change(row, "rejected", decision_id=decision_id)
+            return
+        is_removal = row.role == "removal"
+        for old in (one for one in versions if one.state == "active" and one.id != row.id):
+            memories.change(old, "removed" if is_removal else "replaced", decision_id=decision_id)
+        memories.change(row, "replaced" if is_removal else "active", confirmed=True, decision_id=decision_id)
+        self._store.memory_notes.close_gaps([row.place], [title_key(row.title)])
+
+
+def to_decide(store: Store, context: Context, ref: Ref) -> MemoryRow:
+    """The latest proposal about the memory, or else the memory itself."""
+    versions = versions_of(store, context, ref)
+    row = max(versions, key=lambda one: (one.state == "pending", one.state == "active", one.id))
+    if row.state not in ("pending", "active"):
+        raise InvalidInput(f"Memory {row.ref} is {row.state}. Restore it first.", f"记忆 {row.ref} 已被移除或驳回。请先恢复。")
+    return row
+
+
+def decide(store: Store, context: Context, ref: Ref, action: str, *, shown: int | None = None) -> MemoryRow:
+    """`shown` is the row that the person was looking at, which must still be the one to decide."""
+    require_person(context)
+    with store.writing():
+        row = to_decide(store, context, ref)
+        if shown not in (None, row.id):
+            raise _changed(row)
+        Queue(store, [MemoryReview(store, context.owner, row)]).decide([item_of(row).id], action, {})
+        return standing(versions_of(store, context, row.ref))
+
+
+def _changed(row: MemoryRow) -> InvalidInput:
+    return InvalidInput(f"Memory {row.ref} has changed meanwhile. Look again.", f"记忆 {row.ref} 刚刚有了变动，请重新查看。")

@@ -1,0 +1,105 @@
+"""Memories to and from JSON Lines: every version, with its links."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, get_args
+
+from youju.errors import InvalidInput
+from youju.ingest.records import Record, read_records
+from youju.memory.keeping import Draft, add, new_row
+from youju.memory.types import LINK_KINDS, ORIGINS, Context, one_of
+from youju.store.memories import LinkRow, MemoryRow, Sight, State
+from youju.store.store import Store
+
+_HEADERS = {
+    "text": "text content memory 内容 正文 记忆",
+    "title": "title 标题",
+    "summary": "summary 摘要",
+    "kind": "kind 类别",
+    "layer": "layer 层",
+    "speaker": "speaker 说话人",
+    "at": "at date created_at 日期 时间",
+    "thread": "thread",
+    "role": "role",
+}
+_EVERYTHING = 10**9
+
+
+def exported(store: Store, sight: Sight) -> Iterator[str]:
+    rows = sorted(row for state in get_args(State) for row in store.memories.listed(sight, state, _EVERYTHING))
+    refs, links = {row.ref for row in rows}, dict[int, list[dict[str, object]]]()
+    for link in store.memories.links(rows):
+        if link.target in refs:
+            links.setdefault(link.ref, []).append({"kind": link.kind, "to": link.target})
+    kept = store.memories.kept()
+    for row in rows:
+        _, layer, where = row.place.split("\t")
+        fields = {name: getattr(row, name) for name in (*_HEADERS, "origin", "state", "parent", "uses") if name != "layer"}
+        more = {"layer": layer, layer: where, "confirmed": bool(row.confirmed), "still_holds": row.id in kept, "links": links.pop(row.ref, [])}
+        given = {name: value for name, value in (fields | more).items() if value or name == "confirmed"}
+        yield json.dumps({"id": row.ref} | given, ensure_ascii=False) + "\n"
+
+
+def export_to(store: Store, sight: Sight, path: Path) -> int:
+    with store.reading():
+        lines = list(exported(store, sight))
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.writelines(lines)
+    except OSError as error:
+        raise InvalidInput(
+            f"Cannot write {path} ({error.strerror}). Name a new file in a folder that exists.",
+            f"无法写入 {path}（{error.strerror}）。请在已有的文件夹中指定一个新文件。",
+        ) from error
+    return len(lines)
+
+
+def import_from(store: Store, context: Context, path: str) -> int:
+    """All of the file or none of it. A row that is here already is passed over. Returns how many were added."""
+    rows = []
+    for record in read_records(path):
+        try:
+            rows.append((record, _row(record, context), _links(record)))
+        except InvalidInput as error:
+            raise InvalidInput(f"{path}, line {record.line}: {error.english}", f"{path} 第 {record.line} 行：{error.chinese}") from None
+    refs: dict[str, int] = {}
+    added = 0
+    with store.writing():
+        sight = Sight(("", *{row.place for _, row, _ in rows}), 0)
+        held = [row for state in get_args(State) for row in store.memories.listed(sight, state, _EVERYTHING)]
+        here = {(row.place, row.text, row.title, row.speaker, at): row.ref for row in held for at in (row.stamp, None)}
+        for record, row, _ in rows:
+            name = str(record.pick("id") or f"line {record.line}")
+            if not (ref := here.get((row.place, row.text, row.title, row.speaker, row.stamp if record.pick(_HEADERS["at"]) else None))):
+                earlier = store.memories.current([refs[name]], sight) if name in refs and row.state == "active" else []
+                row = add(store, row._replace(ref=0 if earlier else refs.get(name, 0), parent=refs.get(str(record.pick("parent")), 0)))
+                if record.pick("still_holds"):
+                    store.memories.keep_facts(row.id)
+                ref, added = row.ref, added + 1
+            refs[name] = ref
+        for record, _, links in rows:
+            origin = refs[str(record.pick("id") or f"line {record.line}")]
+            store.memories.link([LinkRow(origin, kind, refs[target]) for kind, target in links if target in refs])
+    return added
+
+
+def _row(record: Record, context: Context) -> MemoryRow:
+    given: dict[str, Any] = {name: str(value) for name, headers in _HEADERS.items() if (value := record.pick(headers)) is not None}
+    draft = Draft(**{"text": ""} | given)
+    if draft.role not in ("turn", "card", "placeholder", "removal"):
+        draft = draft._replace(role="")
+    where = {layer: str(named) for layer in ("project", "session") if (named := record.pick(layer))}
+    origin = one_of("origin", str(record.pick("origin") or "person"), ORIGINS)
+    state: Any = one_of("state", str(record.pick("state") or "active"), get_args(State))
+    row = new_row(draft, context._replace(**where).place(draft.layer), origin, state)  # type: ignore[arg-type]
+    confirmed, uses = record.pick("confirmed"), record.pick("uses")
+    is_confirmed = row.confirmed if confirmed is None else str(confirmed).lower() in ("true", "1", "yes")
+    return row._replace(confirmed=is_confirmed, uses=uses if isinstance(uses, int) and 0 < uses < 10**9 else 0)
+
+
+def _links(record: Record) -> list[tuple[str, str]]:
+    links = record.pick("links") or []
+    if not (isinstance(links, list) and all(isinstance(one, dict) for one in links)):
+        raise InvalidInput('`links` must look like [{"kind": "causes", "to": 2}].', '`links` 应形如 [{"kind": "causes", "to": 2}]。')
+    return [(one_of("kind", str(one.get("kind")), LINK_KINDS), str(one.get("to"))) for one in links]

@@ -1,0 +1,126 @@
+"""Find the days that a text speaks of. 上周 and "last May" are counted from the day on which it was said."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import date, timedelta
+from functools import cache
+from typing import NamedTuple
+
+from youju.text.fold import fold
+from youju.text.numbers import numbers_in
+
+Days = tuple[date, date]
+
+_MONTHS = "january february march april may june july august september october november december".split()
+_WEEKDAYS = {name: number for number, name in enumerate("monday tuesday wednesday thursday friday saturday sunday".split())}
+_WEEKDAYS |= dict(zip("一二三四五六日天", (0, 1, 2, 3, 4, 5, 6, 6), strict=True))
+_DAYS = {"大前天": -3, "前天": -2, "昨天": -1, "昨晚": -1, "昨日": -1, "今天": 0, "今晚": 0, "今早": 0, "今日": 0, "明天": 1}
+_DAYS |= {"明晚": 1, "大后天": 3, "后天": 2, "day before yesterday": -2, "yesterday": -1, "last night": -1}
+_DAYS |= {"today": 0, "tonight": 0, "this morning": 0, "day after tomorrow": 2, "tomorrow": 1}
+_STEPS = {"上上": -2, "上": -1, "这": 0, "本": 0, "下下": 2, "下": 1, "前": -2, "去": -1, "今": 0, "明": 1, "后": 2}
+_STEPS |= {"last": -1, "past": -1, "this": 0, "next": 1}
+_UNITS = {"天": "day", "周": "week", "星期": "week", "礼拜": "week", "月": "month", "年": "year", "weekend": "week"}
+_COUNT = "[0-9]{1,4}|[〇零一二两三四五六七八九十]{1,4}"
+_MONTH = "|".join(_MONTHS)
+# Most texts have no date, and this is quicker than all the patterns.
+_HINT = re.compile(f"[0-9天晚早日周期拜月年]|day|night|morning|week|month|year|{_MONTH}")
+
+
+class Period(NamedTuple):
+    words: str
+    first: date
+    last: date
+
+
+def periods_in(text: str, today: date) -> list[Period]:
+    folded, found = fold(text), list[tuple[int, int, Days]]()
+    for pattern, read in _readers() if _HINT.search(folded) else ():
+        for match in pattern.finditer(folded):
+            if not any(start < match.end() and match.start() < end for start, end, _ in found):
+                with suppress(ValueError, OverflowError):  # No such day.
+                    found.append((*match.span(), read(match, today)))
+    return [Period(text[start:end], *days) for start, end, days in sorted(found)]
+
+
+@cache
+def _readers() -> list[tuple[re.Pattern[str], Callable[[re.Match[str], date], Days]]]:
+    day, year = r"(?P<day>[0-3]?[0-9])(?:st|nd|rd|th)?\b", r"(?:,? (?P<year>[12][0-9]{3})\b)?"
+    table = (
+        (r"(?<![\w.-](?<![^\0-~]))(?P<year>[12][0-9]{3})[-/.](?P<month>[01]?[0-9])[-/.](?P<day>[0-3]?[0-9])(?![0-9])", _named),
+        (f"(?:(?P<year>{_COUNT})年|(?P<step>[前去今明后])年)?(?P<month>{_COUNT})月份?(?:(?P<day>{_COUNT})[日号])?", _named),
+        (rf"\b{day}(?: of)? (?P<month>{_MONTH})\b{year}", _named),
+        (rf"\b(?P<month>{_MONTH}) {day}{year}", _named),
+        (rf"\b(?:(?P<near>last|this|next) |in |of |since |during |(?!may\b(?! [12])))(?P<month>{_MONTH})\b{year}", _named),
+        (rf"(?P<count>{_COUNT})个?(天|周|星期|月|年)[以之]?前|\b(?P<words>\w+) (day|week|weekend|month|year)s? ago\b", _ago),
+        ("|".join(name if name > "~" else rf"\b{name}\b" for name in _DAYS), lambda match, today: _shifted(today, "day", _DAYS[match[0]])),
+        (r"(?<![晚早马以之线网路])(上上?|这|本|下下?)个?(周|星期|礼拜|月)([一二三四五六日天末])?|(?<![以之此目从先过然])([前去今明后])(年)", _relative),
+        (rf"\b(last|past|this|next) (week|month|year|weekend|{'|'.join(list(_WEEKDAYS)[:7])})\b", _relative),
+        (r"(?<![0-9])(?P<year>(?:19|20)[0-9]{2}|[一二][〇零九][〇零一二三四五六七八九]{2})年|\b(?:in|since|of) ((?:19|20)[0-9]{2})\b", _year),
+    )
+    return [(re.compile(pattern), read) for pattern, read in table]
+
+
+def _number(written: str) -> int:
+    for *_, value in numbers_in(f"第{written}"):
+        return int(value)
+    return {"a": 1, "one": 1}.get(written) or int(next(_english(written), written))
+
+
+def _english(word: str) -> Iterator[str]:
+    return (value for *_, value in numbers_in(word))
+
+
+def _named(match: re.Match[str], today: date) -> Days:
+    parts = match.groupdict()
+    month = _MONTHS.index(parts["month"]) + 1 if parts["month"] in _MONTHS else _number(parts["month"])
+    if parts["year"]:
+        year = _number(parts["year"])
+        year += 2000 * (year < 100)
+    elif step := parts.get("step"):
+        year = today.year + _STEPS[step]
+    elif near := parts.get("near"):
+        year = today.year - (near == "last" and month >= today.month) + (near == "next" and month <= today.month)
+    else:
+        # A bare month is behind us, unless it is about to come.
+        ahead = (month - today.month) % 12
+        year = today.year + (today.month - 1 + (ahead if ahead <= 3 else ahead - 12)) // 12
+    if parts.get("day"):
+        return _shifted(date(year, month, _number(parts["day"])), "day", 0)
+    return _shifted(date(year, month, 1), "month", 0)
+
+
+def _year(match: re.Match[str], _: date) -> Days:
+    return _shifted(date(_number(match[1] or match[2]), 1, 1), "year", 0)
+
+
+def _ago(match: re.Match[str], today: date) -> Days:
+    count, unit = _number(match["count"] or match["words"]), match[2] or match[4]
+    if count > 200:
+        raise ValueError(count)  # 2020年以前 is no count of years.
+    return _shifted(today, _UNITS.get(unit, unit), -count)
+
+
+def _relative(match: re.Match[str], today: date) -> Days:
+    word, unit, *rest = filter(None, match.groups())
+    step, weekday = _STEPS[word], rest[0] if rest else unit
+    if unit in _WEEKDAYS and step:
+        # "Last Friday" is the latest one, even in this week.
+        return _shifted(today, "day", step * ((step * (_WEEKDAYS[unit] - today.weekday()) - 1) % 7 + 1))
+    first, last = _shifted(today, "week" if unit in _WEEKDAYS else _UNITS.get(unit, unit), step)
+    if weekday in ("末", "weekend") and unit != "月":
+        return last - timedelta(1), last
+    return _shifted(first, "day", _WEEKDAYS[weekday]) if weekday in _WEEKDAYS and unit != "月" else (first, last)
+
+
+def _shifted(day: date, unit: str, steps: int) -> Days:
+    """The whole day, week, month or year that lies so many from this day's."""
+    if unit == "day":
+        return day + timedelta(steps), day + timedelta(steps)
+    if unit == "week":
+        monday = day + timedelta(7 * steps - day.weekday())
+        return monday, monday + timedelta(6)
+    if unit == "year":
+        return date(day.year + steps, 1, 1), date(day.year + steps, 12, 31)
+    first, following = (divmod(12 * day.year + day.month - 1 + steps + more, 12) for more in (0, 1))
+    return date(first[0], first[1] + 1, 1), date(following[0], following[1] + 1, 1) - timedelta(1)
