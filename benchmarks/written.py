@@ -1,6 +1,6 @@
 """Ask questions with the configured model, and print every written sentence beside its evidence, to be read.
 
-    python benchmarks/written.py QA_FOLDER [COUNT]
+python benchmarks/written.py QA_FOLDER [COUNT]
 """
 
 import json
@@ -23,7 +23,9 @@ def main(folder: Path, count: int) -> None:
             answer = library.ask(row["question"])
             tally.update([answer.status, *(sentence.kind for sentence in answer.sentences)])
             tally.update(withheld=answer.coverage.withheld, tokens=answer.usage.tokens)
-            tally["answers with no usable draft"] += bool(answer.sentences) and all(one.name != "write" for one in answer.trace)
+            tally[("answers with no usable draft")] += bool(answer.sentences) and all(
+                one.name != "write" for one in answer.trace
+            )
             for sentence in answer.sentences:
                 if sentence.kind == "written":
                     quotes = " ".join(one.quote for one in sentence.evidence)

@@ -18,10 +18,10 @@ from typing import NamedTuple
 from fit_weights import FOLDS, Case, Example, fit_stage, read_rows, save_weights
 
 from youju import Library
+from youju.memory.context import Context, project_of
 from youju.memory.ranking import MemoryFeatures
 from youju.memory.recall import Recalled, matching
 from youju.memory.relevance import RelevanceFeatures, is_small_talk, relevance_features
-from youju.memory.types import Context, project_of
 from youju.search.weights import MODELS, Model
 from youju.store.store import Store
 
@@ -44,13 +44,18 @@ class Asked(NamedTuple):
 
 def stored(scratch: str, turns: list[dict]) -> tuple[Store, dict[str, int]]:
     with Library(tempfile.mkdtemp(dir=scratch)) as library:
-        ids = {one["id"]: library.memory.store(one["text"], one.get("speaker"), one["at"], one.get("session")).id for one in turns}
+        ids = {
+            one["id"]: library.memory.store(one["text"], one.get("speaker"), one["at"], one.get("session")).id
+            for one in turns
+        }
     store = Store(library.path)
     store.close()  # It opens again when asked, and hundreds are made.
     return store, ids
 
 
-def questions(scratch: str, group: str, fold: int | None, turns: list[dict], asked: list[dict], unrelated: list[str]) -> Iterator[Asked]:
+def questions(
+    scratch: str, group: str, fold: int | None, turns: list[dict], asked: list[dict], unrelated: list[str]
+) -> Iterator[Asked]:
     """As given; with the speaker as "I" or unnamed, as a prompt would have it; and in stores of a few memories."""
     chance = random.Random(0)
     store, ids = stored(scratch, turns)
@@ -64,23 +69,30 @@ def questions(scratch: str, group: str, fold: int | None, turns: list[dict], ask
         if fold is None or number % 7 == 0:
             few = [one for one in turns if one["id"] in row["turns"]] + chance.sample(turns, SMALL_STORE)
             small, small_ids = stored(scratch, [{name: one[name] for name in ("id", "text", "at")} for one in few])
-            yield Asked(f"{group}, small", at, small, unnamed, {small_ids[one] for one in row["turns"] if one in small_ids})
+            yield Asked(
+                f"{group}, small", at, small, unnamed, {small_ids[one] for one in row["turns"] if one in small_ids}
+            )
             yield from (Asked(f"{group}, small", at, small, one, set()) for one in chance.sample(unrelated, 6))
     for number, question in enumerate(chance.sample(unrelated, UNRELATED_PER_STORE * (3 if fold is None else 1))):
         yield Asked(group, number % FOLDS, store, question, set())
 
 
-def ranking_example(asked: Asked) -> Example:
-    matches = asked.recall().matches
-    case = Case(asked.group, asked.fold, None, [], None, [])
-    return Example(case, [one.features for one in matches], [one.row.ref in asked.gold for one in matches])
+def ranking_examples(asked: Asked) -> Iterator[Example]:
+    """One for each memory that answers it, against all that do not."""
+    matches, case = asked.recall().matches, Case(asked.group, asked.fold, None, [], None, [])
+    others = [one.features for one in matches if one.row.ref not in asked.gold]
+    for one in matches:
+        if one.row.ref in asked.gold:
+            yield Example(case, [one.features, *others], [True] + [False] * len(others))
 
 
 def relevance_examples(asked: Asked) -> Iterator[Example]:
     asking, matches = asked.recall()
     is_found = any(one.row.ref in asked.gold for one in matches[:5])
     if matches and not is_small_talk(asking) and is_found == bool(asked.gold):
-        yield Example(Case(asked.group, asked.fold, None, [], None, []), [relevance_features(matches, asking)], [is_found])
+        yield Example(
+            Case(asked.group, asked.fold, None, [], None, []), [relevance_features(matches, asking)], [is_found]
+        )
 
 
 def main() -> None:
@@ -102,8 +114,15 @@ def main() -> None:
         chinese += 10 * [row["chat"] for row in rows if "chat" in row]
         asked += questions(scratch, "notes", None, [row for row in rows if "id" in row], noted, chinese)
         ranked = [one for one in asked if one.gold and "small" not in one.group]
-        fit_stage("memory", map(ranking_example, ranked), MemoryFeatures._fields, hinges=0)
-        fit_stage("relevance", (one for each in asked for one in relevance_examples(each)), RelevanceFeatures._fields, hinges=0)
+        fit_stage(
+            "memory", (one for each in ranked for one in ranking_examples(each)), MemoryFeatures._fields, hinges=0
+        )
+        fit_stage(
+            "relevance",
+            (one for each in asked for one in relevance_examples(each)),
+            RelevanceFeatures._fields,
+            hinges=0,
+        )
     save_weights()
 
 

@@ -30,9 +30,10 @@ from youju.evidence.checker import LIKELY_ENOUGH, alignments, objections
 from youju.evidence.likeness import ClaimFeatures, claim_features
 from youju.memory.relevance import RELEVANT_ENOUGH
 from youju.search.hops import CHOSEN, HopFeatures, Journey
-from youju.search.matching import Match, Terms
+from youju.search.matching import Match
 from youju.search.query import parse_query
 from youju.search.ranking import CANDIDATES, PassageFeatures, may_hop, passage_features, rank, rescore
+from youju.search.terms import Terms
 from youju.search.weights import MODELS, WEIGHTS_FILE, Model
 from youju.store.records import Scope
 from youju.store.store import Store

@@ -26,6 +26,7 @@ def private_environment(tmp_path, monkeypatch):
     monkeypatch.setenv("YOUJU_SETTINGS", str(tmp_path / "settings.toml"))
     monkeypatch.setenv("YOUJU_LIBRARY", str(tmp_path / "library"))
     monkeypatch.setenv("YOUJU_LANG", "en")
+    monkeypatch.delenv("CLAUDE_PROJECT_DIR", raising=False)
 
 
 @pytest.fixture

@@ -13,6 +13,8 @@ OPENINGS = {
     "review": "For each numbered sentence",
     "translate": "Translate",
     "extract": "List up to",
+    "card": "Draft a knowledge card",
+    "distil": "Pick up to",
     "probe": "Say whether",
 }
 

@@ -39,3 +39,7 @@ class LibraryUnavailable(YoujuError):
 
 class DamagedIndex(LibraryUnavailable):
     """The search index cannot be read. It can always be rebuilt."""
+
+
+class NotAllowed(YoujuError):
+    """The person lacks the role for it."""

@@ -16,9 +16,9 @@ _EXAMPLES = {bool: "true", int: "10", float: "1.5", str: '"text"', list: '["text
 def settings_path() -> str:
     if named := os.environ.get("YOUJU_SETTINGS"):
         return os.path.expanduser(named)
-    from platformdirs import user_config_dir
-
-    return os.path.join(user_config_dir("youju", appauthor=False), "settings.toml")
+    # By hand, since the hook reads it at every prompt and platformdirs takes longer to import than Python to start.
+    folder = os.environ.get("XDG_CONFIG_HOME") or os.environ.get("APPDATA") or os.path.expanduser("~/.config")
+    return os.path.join(folder, "youju", "settings.toml")
 
 
 def section(name: str, keys: Mapping[str, Types] | None = None) -> Table:

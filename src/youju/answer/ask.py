@@ -17,8 +17,8 @@ from youju.graph.curation import CORRECTION
 from youju.graph.model import Entity
 from youju.graph.network import Network
 from youju.language import current_language, say, speaking
-from youju.search.matching import Terms
 from youju.search.query import checked, language_of, parse_query
+from youju.search.terms import Terms
 from youju.store.store import View
 from youju.text.fold import fold
 

@@ -12,7 +12,7 @@ from youju.errors import InvalidInput
 from youju.evidence.report import MARKS, about_quotation, status_name, summary
 from youju.language import say, speaking
 from youju.settings import OWN_OUTPUT_MARK
-from youju.text.sentences import unwrapped
+from youju.text.lines import unwrapped
 from youju.text.spans import Span
 
 if TYPE_CHECKING:

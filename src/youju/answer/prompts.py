@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from youju.evidence.citing import Cited
 from youju.models.caller import Prompt
-from youju.text.sentences import unwrapped
+from youju.text.lines import unwrapped
 from youju.text.spans import Evidence
 from youju.text.tokens import estimated_tokens
 

@@ -4,8 +4,8 @@ import re
 from itertools import pairwise
 from typing import Literal
 
-from youju.search.matching import Terms
 from youju.search.query import FUNCTION_TOKENS
+from youju.search.terms import Terms
 from youju.text.fold import fold
 from youju.text.terms import BAR, is_word, tokens_of
 from youju.text.words import Word, words

@@ -13,7 +13,8 @@ from youju.models.caller import Caller
 from youju.models.failures import ModelUnavailable
 from youju.search.query import language_of
 from youju.store.store import Store
-from youju.text.sentences import sentences, unwrapped
+from youju.text.lines import unwrapped
+from youju.text.sentences import sentences
 from youju.text.spans import Evidence
 
 _MARKER = re.compile(r"\s*[\[【][^\W\d]?(\d{1,6}(?:\s*[,，、]\s*[^\W\d]?\d{1,6})*)[\]】]")

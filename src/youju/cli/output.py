@@ -10,7 +10,8 @@ import click
 
 from youju.language import say
 from youju.settings import DEFAULT_COLLECTION
-from youju.text.sentences import Range, unwrapped
+from youju.text.lines import unwrapped
+from youju.text.sentences import Range
 from youju.text.spans import Span
 
 if TYPE_CHECKING:

@@ -37,7 +37,7 @@ def verify_command(
         )
     if file is None:
         verdict = open_library().verify(" ".join(claim), collection=collections)
-        print_json(verdict) if as_json else _print_verdict(verdict)
+        print_json(verdict) if as_json else print_verdict(verdict)
         return
     from youju.answer.export import check_pack_path, write_pack
 
@@ -49,7 +49,7 @@ def verify_command(
         write_pack(report, export)
 
 
-def _print_verdict(verdict: "Verdict", indent: str = "") -> None:
+def print_verdict(verdict: "Verdict", indent: str = "") -> None:
     mark = "" if indent else MARKS[verdict.status] + " "
     click.echo(f"{indent}{mark}{status_name(verdict.status)}{say(': ', '：')}{one_line(verdict.reason)}")
     for evidence in verdict.evidence:
@@ -60,7 +60,7 @@ def _print_report(report: "DraftReport") -> None:
     for one in report.sentences:
         line = f"{one.line}: " if one.line else ""
         click.echo(f"{MARKS[one.verdict.status]} {line}{click.style(one_line(one.text), bold=True)}")
-        _print_verdict(one.verdict, "  ")
+        print_verdict(one.verdict, "  ")
         for quotation in one.quotations:
             click.echo(f"  {one_line(about_quotation(quotation))}")
     click.echo("\n" + summary(report))

@@ -16,7 +16,8 @@ from youju.paths import absolute
 from youju.search.locate import Location, locate
 from youju.settings import MAX_DRAFT_CHARACTERS, MAX_QUERY_CHARACTERS
 from youju.store.store import View
-from youju.text.sentences import Range, sentences, unwrapped
+from youju.text.lines import unwrapped
+from youju.text.sentences import Range, sentences
 
 # Headings, code, tables and the text of footnotes assert nothing.
 _NOT_PROSE = re.compile(r"^(```|~~~).*?(?:^\1|\Z)|<!--.*?(?:-->|\Z)|^ {0,3}(?:#|\||\[\^?\w+\]:)[^\n]*", re.M | re.S)

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from youju.evidence.checker import Check, Status, check, merit
 from youju.language import say, speaking
-from youju.search.matching import Match, Terms
+from youju.search.matching import Match
 from youju.search.query import language_of, parse_query
 from youju.search.ranking import rank
+from youju.search.terms import Terms
 from youju.store.records import Passage
 from youju.store.store import View
 from youju.text.spans import Evidence

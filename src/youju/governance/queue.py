@@ -88,7 +88,9 @@ class Queue:
         with self._store.writing():
             number = records.next_id("decisions")
             details = json.dumps(item.details | {"changes": changes, "batch": batch or number}, ensure_ascii=False)
-            summary = " ⇒ ".join(filter(None, [item.logged_as or item.summary, ", ".join(map(": ".join, changes.items()))]))
+            summary = " ⇒ ".join(
+                filter(None, [item.logged_as or item.summary, ", ".join(map(": ".join, changes.items()))])
+            )
             made = (details, summary, _person(), audit.now(), os.urandom(16).hex(), False)
             row = DecisionRow(number, item.id, action, *made)
             records.decide(row)

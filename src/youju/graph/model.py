@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from youju.text.spans import Evidence, Span, Tier
+from youju.text.spans import Evidence, Span
+from youju.text.tiers import Tier
 
 # An import may bring others.
 ENTITY_TYPES = ("person", "place", "organization", "work", "concept", "event", "title", "name")

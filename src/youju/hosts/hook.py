@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 _LONGEST_EVENT = 8 * 2**20
 # A host drops the output after some seconds. Better to lose one turn's record than to hold up the prompt.
 _PATIENCE_SECONDS = 3
-_USAGE = """Usage: youju hook [--library FOLDER] < EVENT
+_USAGE = """Usage: youju hook [--library FOLDER] [--no-record] < EVENT
 
 Reads a UserPromptSubmit or Stop event. `youju connect` sets it up.
 读取 UserPromptSubmit 或 Stop 事件。可用 `youju connect` 配置。
@@ -24,7 +24,11 @@ def main(arguments: list[str]) -> int:
         if {"-h", "--help"} & set(arguments) or sys.stdin.isatty():
             sys.stdout.buffer.write(_USAGE.encode())
         else:
-            _handle(json.loads(sys.stdin.buffer.read(_LONGEST_EVENT)), _library_named(arguments))
+            _handle(
+                json.loads(sys.stdin.buffer.read(_LONGEST_EVENT)),
+                _library_named(arguments),
+                "--no-record" not in arguments,
+            )
     except BaseException as error:  # Even a Rust panic, which is no Exception.
         sys.stderr.buffer.write(f"youju hook: {type(error).__name__}: {error}\n".encode(errors="replace"))
     return 0
@@ -35,7 +39,7 @@ def _library_named(arguments: list[str]) -> str | None:
     return words[words.index("--library") + 1] if "--library" in words else None
 
 
-def _handle(event: dict[str, Any], folder: str | None) -> None:
+def _handle(event: dict[str, Any], folder: str | None, may_record: bool) -> None:
     name = event.get("hook_event_name")
     text = event.get({"UserPromptSubmit": "prompt", "Stop": "last_assistant_message"}.get(name or "", ""))
     if not (isinstance(text, str) and text.strip()):
@@ -50,7 +54,11 @@ def _handle(event: dict[str, Any], folder: str | None) -> None:
             sys.stdout.write(json.dumps({"hookSpecificOutput": {"hookEventName": name, "additionalContext": cue}}))
             sys.stdout.flush()
     finally:
-        if _is_recording() and memory.record(text, "assistant" if name == "Stop" else "user", thread or "unnamed"):
+        if (
+            may_record
+            and _is_recording()
+            and memory.record(text, "assistant" if name == "Stop" else "user", thread or "unnamed")
+        ):
             _distil_later(library, memory.context.project, thread or "unnamed")
         library.close()
 
@@ -66,6 +74,19 @@ def _distil_later(library: "Library", project: str, thread: str) -> None:
     """In a process of its own, as a model may take most of a minute."""
     import subprocess
 
-    command = [sys.executable, "-P", "-m", "youju", "memory", "distil", "--library", str(library.path), "--project", project, "--", thread]
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "youju",
+        "memory",
+        "distil",
+        "--library",
+        str(library.path),
+        "--project",
+        project,
+        "--",
+        thread,
+    ]
     quiet = subprocess.DEVNULL
     subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=os.name == "posix")

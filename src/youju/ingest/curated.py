@@ -11,7 +11,7 @@ from youju.graph.relation_types import ASSOCIATED, LINKED, RelationTypes
 from youju.ingest.readers.layout import one_line, row_line
 from youju.ingest.records import Record, header_key
 from youju.store.records import AliasRow, End, NameRow, RelationRow, SourceGraph
-from youju.text.spans import Tier
+from youju.text.tiers import Tier
 
 # For each column that an option may name, its usual headers.
 HEADERS = {

@@ -10,7 +10,8 @@ from youju.models.usage import Usage
 from youju.store.records import Passage, Scope
 from youju.store.store import Store
 from youju.store.vectors import Embedder
-from youju.text.sentences import Range, sentences, unwrapped
+from youju.text.lines import unwrapped
+from youju.text.sentences import Range, sentences
 
 # Small embedders read about this much and ignore the rest.
 _PIECE_BYTES = 500

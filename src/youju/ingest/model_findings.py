@@ -10,7 +10,8 @@ from youju.graph.relation_types import ASSOCIATED, CLAIM, RelationTypes
 from youju.models.caller import Prompt
 from youju.store.records import End, NameRow, Passage, RelationRow
 from youju.text.fold import HAN, fold
-from youju.text.sentences import Range, sentences, unwrapped
+from youju.text.lines import unwrapped
+from youju.text.sentences import Range, sentences
 from youju.text.stance import markers_in
 
 _MOST_FINDINGS = 8

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from youju.errors import MissingFolder
+from youju.governance.people import OWNER, Person
 from youju.search.options import checked_limit, collection_name, scope_of
 from youju.settings import default_library
-from youju.store.records import Source, SourceText
-from youju.store.store import Health, Store, View
+from youju.store.store import Store, View
 
 # Each part is imported when first used, so that a search from a new process loads only what it needs.
 if TYPE_CHECKING:
@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from youju.search.hits import Hits
     from youju.search.locate import Location
     from youju.search.phrases import Concordance
+    from youju.store.catalogue import Source, SourceText
+    from youju.store.health import Health
 
 PathLike = str | os.PathLike[str]
 Collections = str | Sequence[str] | None
@@ -45,6 +47,7 @@ class Library:
     """
 
     def __init__(self, path: PathLike | None = None, *, offline: bool = False, patience: float = 60) -> None:
+        self.person = OWNER
         self._offline = offline
         self.path = Path(default_library() if path is None else path).expanduser().resolve()
         self._store = Store(self.path, patience)
@@ -54,6 +57,14 @@ class Library:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def seen_by(self, person: Person) -> Library:
+        """The same library, with that person's rights."""
+        from copy import copy
+
+        seen = copy(self)
+        seen.person = person
+        return seen
 
     def close(self) -> None:
         self._store.close()
@@ -76,9 +87,10 @@ class Library:
     def memory(self) -> Memories:
         """The memories of the repository that holds the working folder, and the global ones. See `memory.of`."""
         from youju.library.memory import Memories
-        from youju.memory.types import Context, project_of
+        from youju.memory.context import Context, project_of
 
-        return Memories(self._store, Context(project_of(".")), offline=self._offline)
+        self.person.require("reader")
+        return Memories(self._store, Context(project_of("."), owner=self.person.name), offline=self._offline)
 
     @property
     def models(self) -> Models:
@@ -175,7 +187,7 @@ class Library:
         from youju.answer.ask import ask
 
         view = self._view(collection, within)
-        return ask(question, view, history or (), caller=self._with_models(view))
+        return ask(question, view, history or (), caller=self._with_models(view), may_propose=self.person.may("reader"))
 
     def verify(self, claim: str, *, collection: Collections = None, within: PathLike | None = None) -> Verdict:
         """Whether the sources support a statement, contradict it, or leave it unknown. It calls no model."""

@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from youju.memory import keeping
+from youju.memory.context import KINDS, Context, one_of, project_of
 from youju.memory.keeping import Draft, Ref
-from youju.memory.recall import described, recall
-from youju.memory.types import Context, Memory, project_of
+from youju.memory.recall import recall, search
+from youju.memory.superseding import with_successors
 from youju.search.options import checked_limit
 from youju.search.query import checked
-from youju.store.memories import MemoryRow
+from youju.store.memories import MemoryRow, State
 from youju.store.records import Scope
 from youju.store.store import Store
 
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from youju.memory.cards import Response
     from youju.memory.clusters import Clusters
     from youju.memory.opening import Opened, Saved, Status
+    from youju.memory.superseding import Found
+    from youju.memory.types import Memory
     from youju.models.caller import Caller
 
 
@@ -35,7 +38,9 @@ class Memories:
         self._offline = offline
         self._scope = scope or Scope()
 
-    def of(self, *, project: str | os.PathLike[str] | None = None, session: str | None = None, agent: bool = False) -> Memories:
+    def of(
+        self, *, project: str | os.PathLike[str] | None = None, session: str | None = None, agent: bool = False
+    ) -> Memories:
         """The same library from another folder or session; with `agent`, with only an agent's rights."""
         context = self.context._replace(
             project=self.context.project if project is None else project_of(os.fspath(project)),
@@ -64,21 +69,35 @@ class Memories:
         """Keep the text word for word. It references `links`, was caused by `causes`, and causes `effects`."""
         from youju.memory.opening import Saved
 
-        draft = Draft(text, title or "", summary or "", kind, layer, speaker or "", at, "" if thread is None else str(thread), origin)
+        draft = Draft(
+            text,
+            title or "",
+            summary or "",
+            kind,
+            layer,
+            speaker or "",
+            at,
+            "" if thread is None else str(thread),
+            origin,
+        )
         with self._store.writing():
             row = keeping.keep(self._store, self.context, draft, pending=pending)
-            for ends in [(row.ref, one, "references") for one in links] + [(one, row.ref, "causes") for one in causes] + [(row.ref, one, "causes") for one in effects]:
+            for ends in (
+                [(row.ref, one, "references") for one in links]
+                + [(one, row.ref, "causes") for one in causes]
+                + [(row.ref, one, "causes") for one in effects]
+            ):
                 self.link(*ends)
         keeping.tidy(self._store)
         return Saved(row, self._store, self.context)
 
     def recall(self, query: str, limit: int = 3, *, layer: str | None = None) -> list[Memory]:
         """The best matches, with what they are linked to. What has been superseded follows what superseded it."""
-        return recall(self._store, self.context, checked(query), checked_limit(limit), layer, spreads=True)
+        return _memories(recall(self._store, self.context.sight(layer), checked(query), checked_limit(limit)))
 
-    def search(self, query: str, limit: int = 10, *, layer: str | None = None) -> list[Memory]:
+    def search(self, query: str, limit: int = 10, *, layer: str | None = None, kind: str | None = None) -> list[Memory]:
         """Like `recall`, but it follows no link and strengthens nothing."""
-        return recall(self._store, self.context, checked(query), checked_limit(limit), layer, spreads=False)
+        return _memories(search(self._store, self.context.sight(layer), checked(query), checked_limit(limit), kind))
 
     def cues(self, prompt: str, *, thread: str = "") -> str:
         """At most 200 tokens to put before a prompt, without the turns of `thread`; "" when nothing is relevant."""
@@ -86,14 +105,18 @@ class Memories:
 
         return cues(self._store, self.context, prompt, thread)
 
-    def latest(self, limit: int = 20, *, layer: str | None = None, kind: str | None = None, state: str = "active") -> list[Memory]:
+    def latest(
+        self, limit: int = 20, *, layer: str | None = None, kind: str | None = None, state: str = "active"
+    ) -> list[Memory]:
         """`state` is active, pending or removed."""
-        from youju.memory.types import KINDS, one_of
-
-        wanted = one_of("state", state, ("active", "pending", "removed"))
-        sight = self.context.sight(layer)
-        rows = self._store.memories.listed(sight, wanted, checked_limit(limit), kind=kind and one_of("kind", kind, KINDS))  # type: ignore[arg-type]
-        return described(self._store, rows, sight)
+        states: tuple[State, ...] = ("active", "pending", "removed")
+        wanted, sight, kind = (
+            one_of("state", state, states),
+            self.context.sight(layer),
+            kind and one_of("kind", kind, KINDS),
+        )
+        rows = self._store.memories.listed(sight, wanted, checked_limit(limit), kind=kind)
+        return _memories(with_successors(self._store, keeping.readable(rows, self.context), sight))
 
     def open(self, ref: Ref) -> Opened:
         from youju.memory.opening import opened
@@ -106,10 +129,22 @@ class Memories:
     def unlink(self, origin: Ref, target: Ref) -> int:
         return keeping.unlink(self._store, self.context, origin, target)
 
-    def update(self, ref: Ref, text: str | None = None, *, title: str | None = None, summary: str | None = None, kind: str | None = None) -> Memory:
+    def update(
+        self,
+        ref: Ref,
+        text: str | None = None,
+        *,
+        title: str | None = None,
+        summary: str | None = None,
+        kind: str | None = None,
+    ) -> Memory:
         """The old version stays as history. An agent's change to a confirmed memory waits for a person."""
         changes = {"text": text, "title": title, "summary": summary, "kind": kind}
-        return self._done(keeping.update(self._store, self.context, ref, {name: value for name, value in changes.items() if value is not None}))
+        return self._done(
+            keeping.update(
+                self._store, self.context, ref, {name: value for name, value in changes.items() if value is not None}
+            )
+        )
 
     def promote(self, ref: Ref, layer: str | None = None) -> Memory:
         return self._done(keeping.promote(self._store, self.context, ref, layer))
@@ -126,11 +161,32 @@ class Memories:
         """For good, and from the disk. Returns how many memories went."""
         return keeping.erase(self._store, self.context, refs)
 
-    def confirm(self, ref: Ref) -> Memory:
-        return self._decide(ref, "confirm")
+    def question(self, ref: Ref) -> tuple[int, str]:
+        """What to ask a person before confirming, with a number to pass to `confirm` as `shown`."""
+        from youju.memory.review import item_of, to_decide
+
+        return (row := to_decide(self._store, self.context, ref)).id, item_of(row).summary
+
+    def submit(self, ref: Ref) -> Memory:
+        """Put an unconfirmed memory in the review queue, if it is not there."""
+        from youju.memory.review import submit
+
+        return self._done(submit(self._store, self.context, ref))
+
+    def confirm(self, ref: Ref, *, shown: int | None = None) -> Memory:
+        from youju.memory.review import decide
+
+        return self._done(decide(self._store, self.context, ref, "confirm", shown=shown))
 
     def reject(self, ref: Ref) -> Memory:
-        return self._decide(ref, "reject")
+        """An agent can only withdraw what is pending."""
+        from youju.memory.review import decide, withdraw
+
+        return self._done(
+            withdraw(self._store, self.context, ref)
+            if self.context.is_agent
+            else decide(self._store, self.context, ref, "reject")
+        )
 
     def verify(self, claim: str) -> Verdict:
         """Against the documents and the confirmed memories."""
@@ -190,16 +246,17 @@ class Memories:
         keeping.tidy(self._store)
         return added
 
-    def _decide(self, ref: Ref, action: str) -> Memory:
-        from youju.memory.review import decide
-
-        return self._done(decide(self._store, self.context, ref, action))
-
     def _done(self, row: MemoryRow) -> Memory:
         keeping.tidy(self._store)
-        return described(self._store, [row], self.context.sight())[0]
+        return _memories(with_successors(self._store, [row], self.context.sight()))[0]
 
     def _caller(self) -> Caller:
         from youju.models.caller import Caller
 
         return Caller(self._store, offline=self._offline, is_question=True)
+
+
+def _memories(found: list[Found]) -> list[Memory]:
+    from youju.memory.types import memory_of
+
+    return list(map(memory_of, found))

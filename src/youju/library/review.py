@@ -88,4 +88,6 @@ class Review:
         return Network(self._store, Scope())
 
     def _queue(self) -> Queue:
-        return Queue(self._store, [MemoryReview(self._store), RelationReview(self._network(), QuoteFinder(self._store).find)])
+        return Queue(
+            self._store, [MemoryReview(self._store), RelationReview(self._network(), QuoteFinder(self._store).find)]
+        )

@@ -7,10 +7,11 @@ from datetime import date
 
 from youju.governance.audit import now
 from youju.language import say, speaking
+from youju.memory.context import Context
 from youju.memory.keeping import Draft, keep, title_key
 from youju.memory.recall import gathered, matching
 from youju.memory.relevance import RELEVANT_ENOUGH, is_small_talk, relevance
-from youju.memory.types import Context, Memory
+from youju.memory.types import Memory, memory_of
 from youju.models.caller import Caller, Prompt
 from youju.models.failures import ModelUnavailable
 from youju.search.query import checked, language_of
@@ -41,7 +42,7 @@ def respond(store: Store, context: Context, condition: str, caller: Caller) -> R
         if relevance(confirmed, found.asking) >= RELEVANT_ENOUGH:
             near = [one for one in confirmed if one.score >= confirmed[0].score - _WORTH_SHOWING]
             memories = gathered(store, found._replace(matches=near), _MOST_CARDS, spreads=False)
-            cards = tuple(one for one in memories if one.status == "current")
+            cards = tuple(memory_of(one) for one in memories if not one.is_earlier)
             store.memories.note_use(confirmed[0].row.id, sight.now)
             return Response(condition, cards, None, say("A person confirmed these.", "以上内容经人确认。"))
         missed = say("No confirmed card matches. ", "没有相符的已确认卡片。")
@@ -49,13 +50,30 @@ def respond(store: Store, context: Context, condition: str, caller: Caller) -> R
             return Response(condition, (), None, missed.strip())
         store.memory_notes.log_gap(context.place("project"), Gap(title_key(asked), asked, 1, now()))
         if pending := _card_for(store, context, asked, caller):
-            return Response(condition, (), pending, missed + say("A card waits in `youju review`.", "已有一张卡片在 `youju review` 中待审。"))
-        return Response(condition, (), None, missed + say("The gap is logged; today's cards are used up.", "已记下这个缺口；今天的补卡名额已用完。"))
+            return Response(
+                condition,
+                (),
+                pending,
+                missed + say("A card waits in `youju review`.", "已有一张卡片在 `youju review` 中待审。"),
+            )
+        return Response(
+            condition,
+            (),
+            None,
+            missed + say("The gap is logged; today's cards are used up.", "已记下这个缺口；今天的补卡名额已用完。"),
+        )
 
 
 def _card_for(store: Store, context: Context, condition: str, caller: Caller) -> int | None:
     def waiting() -> int | None:
-        return next((row.ref for row in store.memories.titled([title_key(condition)], context.sight()) if row.state == "pending"), None)
+        return next(
+            (
+                row.ref
+                for row in store.memories.titled([title_key(condition)], context.sight())
+                if row.state == "pending"
+            ),
+            None,
+        )
 
     def has_room() -> bool:
         midnight = time.mktime(date.today().timetuple())

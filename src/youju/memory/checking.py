@@ -3,8 +3,9 @@
 from youju.evidence.checker import check, merit
 from youju.evidence.verify import Verdict, verify
 from youju.language import say, speaking
-from youju.memory.recall import described, matching
-from youju.memory.types import Context, Memory
+from youju.memory.context import Context
+from youju.memory.recall import matching
+from youju.memory.types import Memory, described
 from youju.search.query import language_of
 from youju.store.store import Store, View
 from youju.text.spans import Evidence
@@ -21,9 +22,15 @@ def verify_with_memory(store: Store, context: Context, claim: str, view: View) -
         for checked, memory in sorted(checks, key=lambda pair: merit(pair[0]), reverse=True):
             evidence = tuple(_evidence(memory, *sentence) for sentence in checked.sentences)
             if checked.status == "supported" and not _is_outdated(claim, memory):
-                verdicts.append(Verdict(claim, "supported", say("A confirmed memory states it.", "已确认的记忆是这样说的。"), evidence))
+                verdicts.append(
+                    Verdict(
+                        claim, "supported", say("A confirmed memory states it.", "已确认的记忆是这样说的。"), evidence
+                    )
+                )
             elif checked.status == "supported":
-                reason = say(f"Memory {memory.superseded_by} has superseded this.", f"这已被记忆 {memory.superseded_by} 取代。")
+                reason = say(
+                    f"Memory {memory.superseded_by} has superseded this.", f"这已被记忆 {memory.superseded_by} 取代。"
+                )
                 verdicts.append(Verdict(claim, "unknown", reason, evidence))
             elif checked.status == "contradicted" and checked.finding and not memory.outdated:
                 verdicts.append(Verdict(claim, "contradicted", checked.finding.reason, evidence))

@@ -8,7 +8,7 @@ from math import log, sqrt
 from youju.errors import InvalidInput
 from youju.graph.metrics import propagated_labels
 from youju.memory.links import linked
-from youju.memory.recall import units_of
+from youju.memory.ranking import units_of
 from youju.store.memories import MemoryRow, Sight
 from youju.store.store import Store
 from youju.text.words import words
@@ -46,7 +46,9 @@ class Clusters:
 def clusters(store: Store, sight: Sight, resolution: float) -> Clusters:
     """A higher resolution gives more and smaller clusters."""
     if not 0 < resolution <= 20:
-        raise InvalidInput("The resolution must be above 0 and at most 20. Try 1.", "分辨率须大于 0 且不超过 20。可先试 1。")
+        raise InvalidInput(
+            "The resolution must be above 0 and at most 20. Try 1.", "分辨率须大于 0 且不超过 20。可先试 1。"
+        )
     rows = store.memories.listed(sight, "active", _MOST_MEMORIES)
     likeness = _likeness(rows, _LEAST_LIKENESS * resolution)
     labels = propagated_labels([sorted(near) for near in likeness])
@@ -64,7 +66,11 @@ def clusters(store: Store, sight: Sight, resolution: float) -> Clusters:
     ]
     label_of = {row.ref: label for row, label in zip(rows, labels, strict=True) if label in members}
     ends = [(link, label_of.get(link.origin.ref), label_of.get(link.target.ref)) for link in linked(store, rows, sight)]
-    bridges = [Bridge(link.origin.ref, link.kind, link.target.ref, (one, other)) for link, one, other in ends if one and other and one != other]
+    bridges = [
+        Bridge(link.origin.ref, link.kind, link.target.ref, (one, other))
+        for link, one, other in ends
+        if one and other and one != other
+    ]
     return Clusters(tuple(found), tuple(bridges))
 
 
@@ -90,6 +96,12 @@ def _likeness(rows: list[MemoryRow], least: float) -> list[dict[int, float]]:
 
 
 def _terms(rows: list[MemoryRow]) -> tuple[str, ...]:
-    found = [{word.key: word.text for word in words(f"{row.title}。{row.text[:300]}") if units_of(word.key)} for row in rows[:50]]
-    counts, texts = Counter(key for one in found for key in one), {key: text for one in found for key, text in one.items()}
+    found = [
+        {word.key: word.text for word in words(f"{row.title}。{row.text[:300]}") if units_of(word.key)}
+        for row in rows[:50]
+    ]
+    counts, texts = (
+        Counter(key for one in found for key in one),
+        {key: text for one in found for key, text in one.items()},
+    )
     return tuple(texts[key] for key, _ in counts.most_common(3))

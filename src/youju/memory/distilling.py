@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
+from youju.memory.context import KINDS, Context
 from youju.memory.facts import facts_in
 from youju.memory.keeping import Draft, keep
 from youju.memory.turns import ASSISTANT
-from youju.memory.types import KINDS, Context
 from youju.models.caller import Caller, Prompt
 from youju.models.failures import ModelUnavailable
 from youju.store.memories import MemoryRow
@@ -22,9 +22,15 @@ _MOST_PICKS = 3
 _MOST_TURNS = 12
 _LONGEST_TURN = 1500
 _SIGNS = {
-    "lesson": re.compile(r"教训|踩[了过]?.{0,2}坑|根本原因|千万[别不]|以后[别不]|\b(?:lesson|root cause|gotcha|never again)\b"),
-    "decision": re.compile(r"决定|敲定|就这么定|以后[都一统]|一律|\b(?:decided|agreed to|from now on|let's go with|we will use)\b"),
-    "fact": re.compile(r"记住|我(?:不?喜欢|习惯|讨厌|对.{1,8}过敏)|\b(?:remember that|i (?:prefer|always|never|hate|am allergic))\b"),
+    "lesson": re.compile(
+        r"教训|踩[了过]?.{0,2}坑|根本原因|千万[别不]|以后[别不]|\b(?:lesson|root cause|gotcha|never again)\b"
+    ),
+    "decision": re.compile(
+        r"决定|敲定|就这么定|以后[都一统]|一律|\b(?:decided|agreed to|from now on|let's go with|we will use)\b"
+    ),
+    "fact": re.compile(
+        r"记住|我(?:不?喜欢|习惯|讨厌|对.{1,8}过敏)|\b(?:remember that|i (?:prefer|always|never|hate|am allergic))\b"
+    ),
 }
 
 
@@ -64,7 +70,9 @@ def _by_model(turns: list[MemoryRow], caller: Caller) -> Iterator[Pick]:
             for turn in (turn for turn in turns if len(quote) > 3 and quote in turn.text):
                 # Whole sentences, so that a "not" is never left behind.
                 first = turn.text.index(quote)
-                touched = [(start, end) for start, end in sentences(turn.text) if start < first + len(quote) and first < end]
+                touched = [
+                    (start, end) for start, end in sentences(turn.text) if start < first + len(quote) and first < end
+                ]
                 yield turn, turn.text[touched[0][0] : touched[-1][1]], one["kind"]
                 break
 

@@ -6,14 +6,16 @@ from functools import cache
 from typing import NamedTuple
 
 from youju.text.fold import fold
+from youju.text.stance import markers_in
 from youju.text.terms import BAR, key_of
 
-# Only a text with one of these can hold such a fact. Most have none, and are spared the patterns.
-_HINT = re.compile(r"[住搬居是为叫改换变调到用职班作]|\b(?:is|are|am|m|live[sd]?|moved|relocated|works?|working|joined|changed|switched)\b")
 _LONGEST_TEXT = 2000
 _NOW = "(?:现在|目前|如今|已经?|刚刚?|最近|又|也|就|还|一直|后来|正式|终于|其实|今后|以后)*"
 _WHO = f"(?P<who>[^的]{{0,12}}?(?:的[^的]{{1,6}}?)?){_NOW}"
-_EN_WHO = r"(?P<who>(?:[\w'.-]+ ){0,3}?[\w.-]+?)(?:'m|'ve|'s| am| is| are| have| has)?(?: (?:now|just|currently|recently|finally|still))*"
+_EN_WHO = (
+    r"(?P<who>(?:[\w'.-]+ ){0,3}?[\w.-]+?)(?:'m|'ve|'s| am| is| are| have| has)?(?: (?:now|just|currently"
+    r"|recently|finally|still))*"
+)
 _CHANGE = "(?:改|换|变|调整?|更新|变更|升级|切换|推迟|提前|迁移)(?:成|为|到)了?|改用了?|换用了?"
 # The relation, with the words by which a question asks for it, and its patterns.
 _RELATIONS = {
@@ -33,7 +35,8 @@ _ATTRIBUTES = (
     f"(?P<thing>.{{2,30}}?){_NOW}(?:从.{{1,20}}?)?(?P<change>{_CHANGE})(?P<value>.+?)",
     f"(?P<thing>.{{2,30}}?){_NOW}(?:用的是|使用|[是为用]|定在|(?<=[^\\0-~]) ?[:=])(?P<value>.+?)",
     r"(?:i |we )?(?P<change>changed|switched) (?P<thing>(?:my|our|the) .{2,40}?)(?: from .+?)? to (?P<value>.+?)",
-    r"(?P<thing>[\w' .-]{2,50}?) (?:(?:has |have |was |were |has been )?(?P<change>changed|switched|moved)(?: from .+?)? to|(?:is|are)(?P<now> now)?) (?P<value>.+?)",
+    r"(?P<thing>[\w' .-]{2,50}?) (?:(?:has |have |was |were |has been )?(?P<change>changed|switched"
+    r"|moved)(?: from .+?)? to|(?:is|are)(?P<now> now)?) (?P<value>.+?)",
 )
 # A thing with one of these endings has one value at a time.
 _SINGLE = re.compile(
@@ -46,11 +49,15 @@ _SINGLE = re.compile(
 # What was so once, or only for a while, or may come to be, is no value for now.
 _NOT_NOW = re.compile(
     r"以前|从前|之前|过去|曾|原来|原先|当时|那时|小时候|想|要|准备|考虑|会|将|明[天年]|下个?[周月]|出差|旅[游行]|暂|[吗呢哪谁]|什么|多少|说"
-    r"|\b(?:used to|formerly|previous(?:ly)?|old|once|want|going to|would|could|should|next|temporar\w+|said|says|what|where|who|which)\b"
+    r"|\b(?:used to|formerly|previous(?:ly)?|old|once|want|going to|would|could|should|next|temporar\w+|said"
+    r"|says|what|where|who|which)\b"
 )
 _VAGUE = re.compile(r"[他她它这那你]|(?:he|she|it|they|this|that|there|you)\b")
 _SELF = re.compile(r"^(?:我们?家?|本人|(?:i|my|we|our)\b)")
-_IDLE = re.compile(r"^(?:请?记住|更正|不对|另外|对了|但是?|不过|remember(?: that)?|actually|correction|note|update|but|and)\b[: ]*|^(?:请?记住|更正)|^the |'s\b|的|新(?=..$)|\bnew\b")
+_IDLE = re.compile(
+    r"^(?:请?记住|更正|不对|另外|对了|但是?|不过|remember(?: that)?|actually|correction|note|update|but"
+    r"|and)\b[: ]*|^(?:请?记住|更正)|^the |'s\b|的新?|新(?=..$)|\bnew\b"
+)
 
 
 class Fact(NamedTuple):
@@ -72,13 +79,15 @@ def _patterns(in_chinese: bool) -> list[tuple[str, re.Pattern[str]]]:
 def facts_in(text: str, speaker: str, dates: list[str]) -> list[Fact]:
     """`dates` are the text's words for dates, which are no part of a subject or a value."""
     folded = fold(text).replace("’", "'")
-    if len(text) > _LONGEST_TEXT or not _HINT.search(folded):
+    if len(text) > _LONGEST_TEXT:
         return []
-    from youju.text.stance import markers_in
-
     for words in dates:
         folded = folded.replace(fold(words), "\0" * len(words), 1)
-    clauses = [found for found in re.finditer(r"(?:[^,;。!?\n.]|\.(?=\S)|(?<=\d),(?=\d))+[?]?", folded) if _IDLE.sub("", found[0].strip("\0 "))]
+    clauses = [
+        found
+        for found in re.finditer(r"(?:[^,;。!?\n.]|\.(?=\S)|(?<=\d),(?=\d))+[?]?", folded)
+        if _IDLE.sub("", found[0].strip("\0 "))
+    ]
     facts, who, doubted_to = [], "我", -1
     for clause in clauses:
         said = clause[0].strip()
@@ -88,10 +97,18 @@ def facts_in(text: str, speaker: str, dates: list[str]) -> list[Fact]:
         if not (stances or said.endswith("?") or _NOT_NOW.search(said) or clause.start() < doubted_to):
             words = text[clause.start() : clause.end()].strip()
             for subject, relation, value, replaces in _read(said, fold(words), who):
-                slot = f"{key_of(speaker)}\t{key_of(_IDLE.sub('', _SELF.sub(lambda _: speaker or '我', subject))).replace(BAR, '')}\t{relation[:2]}"
+                slot = (
+                    f"{key_of(speaker)}\t"
+                    f"{key_of(_IDLE.sub('', _SELF.sub(lambda _: speaker or '我', subject))).replace(BAR, '')}"
+                    f"\t{relation[:2]}"
+                )
                 facts.append(Fact(slot, key_of(value).strip(BAR), words, replaces, len(clauses) == 1, relation))
         # A clause with no subject goes on about the one before, which is known only if it was the speaker.
-        who = "我" if re.match(r"我(?![的们妈爸哥姐弟妹儿女朋同老家])", said) or (who == "我" and not _IDLE.sub("", said)) else ""
+        who = (
+            "我"
+            if re.match(r"我(?![的们妈爸哥姐弟妹儿女朋同老家])", said) or (who == "我" and not _IDLE.sub("", said))
+            else ""
+        )
     return facts
 
 

@@ -8,12 +8,12 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from youju.errors import InvalidInput
-from youju.memory.facts import facts_in
-from youju.memory.types import KINDS, LAYERS, LINK_KINDS, ORIGINS, Context, layer_of, one_of
+from youju.memory.context import KINDS, LAYERS, LINK_KINDS, ORIGINS, Context, layer_of, one_of
 from youju.settings import MAX_MEMORY_CHARACTERS
 from youju.store.memories import FactRow, LinkRow, MemoryRow, State
 from youju.store.store import Store
 from youju.text.dates import periods_in
+from youju.text.fold import fold
 from youju.text.terms import BAR, key_of
 
 Ref = int | str
@@ -55,9 +55,25 @@ def new_row(draft: Draft, place: str, origin: str, state: State) -> MemoryRow:
     at = _moment(draft.at)
     periods = [(one.words, str(one.first), str(one.last)) for one in periods_in(draft.text, at.date())]
     return MemoryRow(
-        *(0, 0, place, state, draft.text, draft.title, title_key(draft.title), draft.summary, ""),
-        *(one_of("kind", draft.kind, KINDS), origin, origin == "person" and state == "active", draft.speaker),
-        *(at.isoformat(), at.timestamp(), json.dumps(periods, ensure_ascii=False), draft.thread, 0, draft.role, draft.parent),
+        id=0,
+        ref=0,
+        place=place,
+        state=state,
+        text=draft.text,
+        title=draft.title,
+        title_key=title_key(draft.title),
+        summary=draft.summary,
+        key="",
+        kind=one_of("kind", draft.kind, KINDS),
+        origin=origin,
+        confirmed=origin == "person" and state == "active",
+        speaker=draft.speaker,
+        at=at.isoformat(),
+        stamp=at.timestamp(),
+        periods=json.dumps(periods, ensure_ascii=False),
+        thread=draft.thread,
+        role=draft.role,
+        parent=draft.parent,
         expires=time.time() + _SESSION_SECONDS if layer_of(place) == "session" else 0,
     )
 
@@ -65,17 +81,37 @@ def new_row(draft: Draft, place: str, origin: str, state: State) -> MemoryRow:
 def add(store: Store, row: MemoryRow) -> MemoryRow:
     """Works out what the row is found by, and stores it."""
     periods = json.loads(row.periods)
-    # A reply in which "I" is the assistant gives nobody a new address.
-    facts = [] if row.role == "turn" and row.origin != "person" else facts_in(row.text, row.speaker, [one[0] for one in periods])
+    facts = []
+    if _may_state_facts(row):
+        from youju.memory.facts import facts_in
+
+        facts = facts_in(row.text, row.speaker, [one[0] for one in periods])
     fact_rows = []
     for fact in facts:
         # 我2015年搬到北京 holds from then, however late it is said. A date that is the value says nothing of that.
         since = [last for words, _, last in periods if words in fact.words and fact.asked_by]
         stamp = min([row.stamp, *(datetime.fromisoformat(f"{day}T23:59").timestamp() for day in since if day > "1971")])
         fact_rows.append(FactRow(0, fact.slot, fact.value, fact.words, stamp, fact.replaces, fact.is_whole))
-    key = BAR.join(key_of(one) for one in (row.title, row.summary, row.text, *(fact.asked_by.replace(" ", ",") for fact in facts)) if one)
-    titles = [LinkRow(0, "references", 0, title_key(one)) for one in re.findall(r"\[\[([^\[\]|#]{1,200})[^\[\]]{0,200}\]\]", row.text)]
+    key = BAR.join(
+        key_of(one)
+        for one in (row.title, row.summary, row.text, *(fact.asked_by.replace(" ", ",") for fact in facts))
+        if one
+    )
+    titles = [
+        LinkRow(0, "references", 0, title_key(one))
+        for one in re.findall(r"\[\[([^\[\]|#]{1,200})[^\[\]]{0,200}\]\]", row.text)
+    ]
     return store.memories.add(row._replace(key=key), fact_rows, [one for one in titles if one.title_key])
+
+
+def _may_state_facts(row: MemoryRow) -> bool:
+    """A prompt is read for facts only if it tells of the user or of a change. In a reply, "I" is the assistant."""
+    if row.role != "turn":
+        return True
+    telling = (
+        r"(?<![帮给替让诉])我(?![想要需])|[改换][成为用]|\b(?:my|i(?:'m| am| live| work| \w+ed)|changed|switched)\b"
+    )
+    return row.origin == "person" and not row.text.endswith(("?", "？")) and bool(re.search(telling, fold(row.text)))
 
 
 def _check(draft: Draft) -> None:
@@ -85,9 +121,13 @@ def _check(draft: Draft) -> None:
         value, most = getattr(draft, name), MAX_MEMORY_CHARACTERS if name == "text" else _LONGEST_LABEL
         if len(value) > most:
             advice = ("Shorten it, or add it as a document.", "请缩短，或作为文档加入。")
-            raise InvalidInput(f"The {name} is over {most:,} characters. {advice[0]}", f"{name} 超过 {most:,} 个字符。{advice[1]}")
+            raise InvalidInput(
+                f"The {name} is over {most:,} characters. {advice[0]}", f"{name} 超过 {most:,} 个字符。{advice[1]}"
+            )
         if "\0" in value or value.encode(errors="ignore").decode() != value:
-            raise InvalidInput(f"The {name} is not valid text. Send it as UTF-8.", f"{name} 不是有效的文本。请使用 UTF-8。")
+            raise InvalidInput(
+                f"The {name} is not valid text. Send it as UTF-8.", f"{name} 不是有效的文本。请使用 UTF-8。"
+            )
 
 
 def _moment(at: datetime | date | str | None) -> datetime:
@@ -105,9 +145,9 @@ def _moment(at: datetime | date | str | None) -> datetime:
 def versions_of(store: Store, context: Context, ref: Ref) -> list[MemoryRow]:
     """By id, or by title, where the nearest layer and then the newest memory wins. Oldest version first."""
     sight, name = context.sight(), str(ref).strip()
-    if number := re.fullmatch(r"(?:#|memory:)?([0-9]{1,15})", name):
-        if versions := store.memories.versions(int(number[1]), sight):
-            return versions
+    number = re.fullmatch(r"(?:#|memory:)?([0-9]{1,15})", name)
+    if number and (versions := store.memories.versions(int(number[1]), sight)):
+        return versions
     if titled := store.memories.titled([title_key(name[:_LONGEST_LABEL])], sight):
         best = min(titled, key=lambda row: (row.state != "active", sight.places.index(row.place), -row.id))
         return store.memories.versions(best.ref, sight)
@@ -119,7 +159,17 @@ def versions_of(store: Store, context: Context, ref: Ref) -> list[MemoryRow]:
 
 def standing(versions: list[MemoryRow]) -> MemoryRow:
     """The version that is in force; or else the one that waits, or the last."""
-    return max(versions, key=lambda row: (row.state == "active", row.state == "pending", row.state == "removed", row.id))
+    return max(
+        versions, key=lambda row: (row.state == "active", row.state == "pending", row.state == "removed", row.id)
+    )
+
+
+def readable(rows: list[MemoryRow], context: Context) -> list[MemoryRow]:
+    """A draft is for a person to read. Given to an agent, it would be recalled in all but name."""
+    hidden = [context.is_agent and row.origin == "distilled" and not row.confirmed for row in rows]
+    return [
+        row._replace(text="", summary="", periods="[]") if hide else row for row, hide in zip(rows, hidden, strict=True)
+    ]
 
 
 def living(store: Store, context: Context, ref: Ref) -> MemoryRow:
@@ -134,7 +184,10 @@ def living(store: Store, context: Context, ref: Ref) -> MemoryRow:
 
 def update(store: Store, context: Context, ref: Ref, changes: dict[str, str]) -> MemoryRow:
     if not changes:
-        raise InvalidInput("Nothing to update. Give a text, title, summary or kind.", "没有要更新的内容。请给出正文、标题、摘要或类别。")
+        raise InvalidInput(
+            "Nothing to update. Give a text, title, summary or kind.",
+            "没有要更新的内容。请给出正文、标题、摘要或类别。",
+        )
     with store.writing():
         old = living(store, context, ref)
         # New words are said now, and new labels leave the date alone.
@@ -145,7 +198,11 @@ def update(store: Store, context: Context, ref: Ref, changes: dict[str, str]) ->
         must_wait = old.state == "pending" or (context.is_agent and old.confirmed)
         row = new_row(draft._replace(**changes), old.place, origin, "pending" if must_wait else "active")  # type: ignore[arg-type]
         row = row._replace(ref=old.ref, turn=old.turn, uses=old.uses, used=old.used)
-        return _succeed(store, old, row._replace(confirmed=row.state == "active" and (row.confirmed or (old.confirmed and at is not None))))
+        return _succeed(
+            store,
+            old,
+            row._replace(confirmed=row.state == "active" and (row.confirmed or (old.confirmed and at is not None))),
+        )
 
 
 def _succeed(store: Store, old: MemoryRow, new: MemoryRow) -> MemoryRow:
@@ -171,10 +228,13 @@ def remove(store: Store, context: Context, ref: Ref) -> MemoryRow:
     with store.writing():
         row = living(store, context, ref)
         if context.is_agent and row.confirmed:
-            waiting = [one for one in versions_of(store, context, row.ref) if (one.state, one.role) == ("pending", "removal")]
+            waiting = [
+                one for one in versions_of(store, context, row.ref) if (one.state, one.role) == ("pending", "removal")
+            ]
             return waiting[0] if waiting else add(store, row._replace(state="pending", role="removal", confirmed=False))
-        store.memories.change(row, state := "removed" if row.state == "active" else "rejected")  # type: ignore[arg-type]
-        return row._replace(state=state)  # type: ignore[arg-type]
+        state: State = "removed" if row.state == "active" else "rejected"
+        store.memories.change(row, state)
+        return row._replace(state=state)
 
 
 def restore(store: Store, context: Context, ref: Ref) -> MemoryRow:
@@ -198,7 +258,9 @@ def erase(store: Store, context: Context, refs: Sequence[Ref]) -> int:
         gone |= {child for child, _ in store.memories.children(gone)}
         places, said = store.memories.places(context.prefix), [title_key(row.title + row.text) for row in rows]
         places += context.sight().places
-        asked = [gap.key for gap in store.memory_notes.gaps(places) if any(gap.key in one or one in gap.key for one in said)]
+        asked = [
+            gap.key for gap in store.memory_notes.gaps(places) if any(gap.key in one or one in gap.key for one in said)
+        ]
         store.memory_notes.close_gaps(places, asked)
         store.memories.delete(sorted(gone))
         store.memory_index.note_erasure()

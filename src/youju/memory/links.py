@@ -17,7 +17,9 @@ def linked(store: Store, rows: Sequence[MemoryRow], sight: Sight) -> list[Link]:
     """The links from and to these memories."""
     if not (links := store.memories.links(rows)):
         return []
-    by_ref = {row.ref: row for row in store.memories.current({ref for one in links for ref in (one.ref, one.target)}, sight)}
+    by_ref = {
+        row.ref: row for row in store.memories.current({ref for one in links for ref in (one.ref, one.target)}, sight)
+    }
     titled = store.memories.titled({one.title_key for one in links}, sight)
     # The nearest layer has a title, and then the newest memory.
     titled.sort(key=lambda row: (-sight.places.index(row.place), row.id))

@@ -4,11 +4,12 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
-from youju.memory.keeping import Ref, standing, versions_of
+from youju.memory.context import Context, layer_of
+from youju.memory.keeping import Ref, readable, standing, versions_of
 from youju.memory.links import linked
 from youju.memory.ranking import units_held
-from youju.memory.recall import described, matching
-from youju.memory.types import Context, Memory, layer_of, memory_of
+from youju.memory.recall import matching
+from youju.memory.types import Memory, described, memory_of
 from youju.settings import MAX_QUERY_CHARACTERS
 from youju.store.memories import MemoryRow
 from youju.store.store import Store
@@ -56,19 +57,23 @@ class Saved(Memory):
         found = matching(store, sight, f"{row.title} {row.text}".strip()[: MAX_QUERY_CHARACTERS // 4], 10)
         taken = {row.ref, *(end.ref for link in linked(store, [row], sight) for end in (link.origin, link.target))}
         rarity = found.asking.rarity
-        near = [one.row for one in found.matches if sum(map(rarity.__getitem__, units_held(one, found.asking))) >= _LEAST_WORTH]
+        near = [
+            one.row
+            for one in found.matches
+            if sum(map(rarity.__getitem__, units_held(one, found.asking))) >= _LEAST_WORTH
+        ]
         return tuple(described(store, [one for one in near if one.ref not in taken][:_SUGGESTIONS], sight))
 
 
 def opened(store: Store, context: Context, ref: Ref) -> Opened:
     versions, sight = versions_of(store, context, ref), context.sight()
+    versions = readable(versions, context)
     row = standing(versions)
-    if context.is_agent:
-        # A draft is for a person to read. Given to an agent, it would be recalled in all but name.
-        versions = [one if one.origin != "distilled" or one.confirmed else one._replace(text="", summary="", periods="[]") for one in versions]
-        row = next(one for one in versions if one.id == row.id)
     links = [
-        LinkedMemory(link.kind, *(("to", memory_of(link.target)) if link.origin.ref == row.ref else ("from", memory_of(link.origin))))
+        LinkedMemory(
+            link.kind,
+            *(("to", memory_of(link.target)) if link.origin.ref == row.ref else ("from", memory_of(link.origin))),
+        )
         for link in linked(store, [row], sight)
     ]
     store.memories.note_use(row.id, sight.now)
@@ -86,4 +91,13 @@ def status(store: Store, context: Context) -> Status:
             kinds[kind] += count
     gaps = {gap.text: gap.misses for gap in store.memory_notes.gaps(sight.places)[:20]}
     wordings = {one.wording.strip(): one.standard.strip() for one in store.memory_notes.bridges(sight.places)}
-    return Status(context.project, context.session, dict(layers), dict(kinds), states["pending"], states["removed"], gaps, wordings)
+    return Status(
+        context.project,
+        context.session,
+        dict(layers),
+        dict(kinds),
+        states["pending"],
+        states["removed"],
+        gaps,
+        wordings,
+    )

@@ -8,14 +8,16 @@ from youju.search.query import FUNCTION_TOKENS
 from youju.search.weights import MODELS
 from youju.text.terms import is_word, key_of, tokens_of
 
-RELEVANT_ENOUGH = 0.6
+RELEVANT_ENOUGH = 0.7
 # A prompt made of these alone says nothing to remember by.
 _SMALL_TALK = FUNCTION_TOKENS.union(
     tokens_of(
         key_of(
-            """hi hello hey thanks thank ok okay yes yeah no sure please good great nice cool fine bye morning night evening go
+            """hi hello hey thanks thank ok okay yes yeah no sure please good great nice cool fine bye morning night
+                evening go
             ahead continue proceed again sounds looks how doing today help helps sorry lol right well done next much lot
-            你 您 我 好 谢 嗯 哦 啊 哈 呀 吧 吗 呢 行 对 不 没 可 以 继 续 再 见 早 晚 上 安 辛 苦 麻 烦 问 题 明 白 收 到 样 请 多 感 太 棒 错"""
+            你 您 我 好 谢 嗯 哦 啊 哈 呀 吧 吗 呢 行 对 不 没 可 以 继 续 再 见 早 晚 上 安 辛 苦 麻 烦 问 题 明 白
+            收 到 样 请 多 感 太 棒 错"""
         )
     )
 )
@@ -56,7 +58,8 @@ def relevance_features(matches: list[Scored], asking: Asking) -> RelevanceFeatur
         max((asking.rarity[unit] for unit in units), default=0.0),
         log1p(len(units)),
         run,
-        sum(share for token, share in terms.tokens.items() if not terms.frequency[token]) * (asking.view.han_passages > 200),
+        sum(share for token, share in terms.tokens.items() if not terms.frequency[token])
+        * (asking.view.han_passages > 200),
         bool(asking.speakers),
         features.said_then or features.speaks_of_then,
         any(token in ("我", " i ", " my ", " we ", " our ") for token in asking.query.tokens),
@@ -70,4 +73,13 @@ def relevance_features(matches: list[Scored], asking: Asking) -> RelevanceFeatur
 def relevance(matches: list[Scored], asking: Asking) -> float:
     if not matches or is_small_talk(asking):
         return 0.0
+    best = matches[0].features
+    if not (
+        units_held(matches[0], asking)
+        or best.related
+        or best.said_then
+        or best.speaks_of_then
+        or best.share_nearby > best.share
+    ):
+        return 0.0  # Stray characters alone.
     return 1 / (1 + exp(-max(-30.0, MODELS["relevance"](relevance_features(matches, asking)))))

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from youju.errors import InvalidInput
 from youju.governance.queue import Item, Queue, item_id
 from youju.language import say
-from youju.memory.keeping import Ref, require_person, standing, title_key, versions_of
-from youju.memory.types import Context, layer_of
+from youju.memory.context import Context, layer_of
+from youju.memory.keeping import Ref, add, require_person, standing, title_key, versions_of
 from youju.store.memories import MemoryRow, Sight
 from youju.store.store import Store
 
@@ -16,10 +16,13 @@ _MOST_WAITING = 10_000
 
 
 def item_of(row: MemoryRow) -> Item:
-    asks = say("Remove", "移除") if row.role == "removal" else say("Change", "修改") if row.id != row.ref else say("Keep", "保存")
+    asks = say("Remove", "移除") if row.role == "removal" else say("Confirm", "确认")
     where = row.place.split("\t")[2] or layer_of(row.place)
     words = ": ".join(filter(None, (row.title, row.summary, row.text)))
-    summary = say(f"{asks} memory {row.ref} ({row.origin}, {where}): ", f"{asks}记忆 {row.ref}（{row.origin}，{where}）：") + words
+    summary = (
+        say(f"{asks} memory {row.ref} ({row.origin}, {where}): ", f"{asks}记忆 {row.ref}（{row.origin}，{where}）：")
+        + words
+    )
     # The log gets no words of it, so that the memory can be erased.
     return Item(item_id(MEMORY, row.id), MEMORY, summary, (), {"row": row.id}, bool(row.confirmed), f"memory {row.ref}")
 
@@ -64,7 +67,9 @@ def to_decide(store: Store, context: Context, ref: Ref) -> MemoryRow:
     versions = versions_of(store, context, ref)
     row = max(versions, key=lambda one: (one.state == "pending", one.state == "active", one.id))
     if row.state not in ("pending", "active"):
-        raise InvalidInput(f"Memory {row.ref} is {row.state}. Restore it first.", f"记忆 {row.ref} 已被移除或驳回。请先恢复。")
+        raise InvalidInput(
+            f"Memory {row.ref} is {row.state}. Restore it first.", f"记忆 {row.ref} 已被移除或驳回。请先恢复。"
+        )
     return row
 
 
@@ -79,5 +84,25 @@ def decide(store: Store, context: Context, ref: Ref, action: str, *, shown: int 
         return standing(versions_of(store, context, row.ref))
 
 
+def submit(store: Store, context: Context, ref: Ref) -> MemoryRow:
+    """A memory that an agent stored stays recallable, and a copy of it waits."""
+    with store.writing():
+        row = to_decide(store, context, ref)
+        return row if row.confirmed or row.state == "pending" else add(store, row._replace(state="pending"))
+
+
+def withdraw(store: Store, context: Context, ref: Ref) -> MemoryRow:
+    with store.writing():
+        row = to_decide(store, context, ref)
+        if row.state != "pending":
+            raise InvalidInput(
+                f"Memory {row.ref} is not pending. Use remove.", f"记忆 {row.ref} 不在待审之列。请改用 remove。"
+            )
+        store.memories.change(row, "rejected")
+        return row._replace(state="rejected")
+
+
 def _changed(row: MemoryRow) -> InvalidInput:
-    return InvalidInput(f"Memory {row.ref} has changed meanwhile. Look again.", f"记忆 {row.ref} 刚刚有了变动，请重新查看。")
+    return InvalidInput(
+        f"Memory {row.ref} has changed meanwhile. Look again.", f"记忆 {row.ref} 刚刚有了变动，请重新查看。"
+    )

@@ -7,8 +7,8 @@ from typing import Any, get_args
 
 from youju.errors import InvalidInput
 from youju.ingest.records import Record, read_records
+from youju.memory.context import LINK_KINDS, ORIGINS, Context, one_of
 from youju.memory.keeping import Draft, add, new_row
-from youju.memory.types import LINK_KINDS, ORIGINS, Context, one_of
 from youju.store.memories import LinkRow, MemoryRow, Sight, State
 from youju.store.store import Store
 
@@ -35,8 +35,16 @@ def exported(store: Store, sight: Sight) -> Iterator[str]:
     kept = store.memories.kept()
     for row in rows:
         _, layer, where = row.place.split("\t")
-        fields = {name: getattr(row, name) for name in (*_HEADERS, "origin", "state", "parent", "uses") if name != "layer"}
-        more = {"layer": layer, layer: where, "confirmed": bool(row.confirmed), "still_holds": row.id in kept, "links": links.pop(row.ref, [])}
+        fields = {
+            name: getattr(row, name) for name in (*_HEADERS, "origin", "state", "parent", "uses") if name != "layer"
+        }
+        more = {
+            "layer": layer,
+            layer: where,
+            "confirmed": bool(row.confirmed),
+            "still_holds": row.id in kept,
+            "links": links.pop(row.ref, []),
+        }
         given = {name: value for name, value in (fields | more).items() if value or name == "confirmed"}
         yield json.dumps({"id": row.ref} | given, ensure_ascii=False) + "\n"
 
@@ -62,7 +70,9 @@ def import_from(store: Store, context: Context, path: str) -> int:
         try:
             rows.append((record, _row(record, context), _links(record)))
         except InvalidInput as error:
-            raise InvalidInput(f"{path}, line {record.line}: {error.english}", f"{path} 第 {record.line} 行：{error.chinese}") from None
+            raise InvalidInput(
+                f"{path}, line {record.line}: {error.english}", f"{path} 第 {record.line} 行：{error.chinese}"
+            ) from None
     refs: dict[str, int] = {}
     added = 0
     with store.writing():
@@ -71,9 +81,18 @@ def import_from(store: Store, context: Context, path: str) -> int:
         here = {(row.place, row.text, row.title, row.speaker, at): row.ref for row in held for at in (row.stamp, None)}
         for record, row, _ in rows:
             name = str(record.pick("id") or f"line {record.line}")
-            if not (ref := here.get((row.place, row.text, row.title, row.speaker, row.stamp if record.pick(_HEADERS["at"]) else None))):
+            if not (
+                ref := here.get(
+                    (row.place, row.text, row.title, row.speaker, row.stamp if record.pick(_HEADERS["at"]) else None)
+                )
+            ):
                 earlier = store.memories.current([refs[name]], sight) if name in refs and row.state == "active" else []
-                row = add(store, row._replace(ref=0 if earlier else refs.get(name, 0), parent=refs.get(str(record.pick("parent")), 0)))
+                row = add(
+                    store,
+                    row._replace(
+                        ref=0 if earlier else refs.get(name, 0), parent=refs.get(str(record.pick("parent")), 0)
+                    ),
+                )
                 if record.pick("still_holds"):
                     store.memories.keep_facts(row.id)
                 ref, added = row.ref, added + 1
@@ -85,8 +104,10 @@ def import_from(store: Store, context: Context, path: str) -> int:
 
 
 def _row(record: Record, context: Context) -> MemoryRow:
-    given: dict[str, Any] = {name: str(value) for name, headers in _HEADERS.items() if (value := record.pick(headers)) is not None}
-    draft = Draft(**{"text": ""} | given)
+    given: dict[str, Any] = {
+        name: str(value) for name, headers in _HEADERS.items() if (value := record.pick(headers)) is not None
+    }
+    draft = Draft(given.pop("text", ""), **given)
     if draft.role not in ("turn", "card", "placeholder", "removal"):
         draft = draft._replace(role="")
     where = {layer: str(named) for layer in ("project", "session") if (named := record.pick(layer))}
@@ -101,5 +122,7 @@ def _row(record: Record, context: Context) -> MemoryRow:
 def _links(record: Record) -> list[tuple[str, str]]:
     links = record.pick("links") or []
     if not (isinstance(links, list) and all(isinstance(one, dict) for one in links)):
-        raise InvalidInput('`links` must look like [{"kind": "causes", "to": 2}].', '`links` 应形如 [{"kind": "causes", "to": 2}]。')
+        raise InvalidInput(
+            '`links` must look like [{"kind": "causes", "to": 2}].', '`links` 应形如 [{"kind": "causes", "to": 2}]。'
+        )
     return [(one_of("kind", str(one.get("kind")), LINK_KINDS), str(one.get("to"))) for one in links]

@@ -2,8 +2,8 @@
 
 import re
 
+from youju.memory.context import Context
 from youju.memory.keeping import Draft, add, new_row
-from youju.memory.types import Context
 from youju.settings import MAX_MEMORY_CHARACTERS
 from youju.store.memories import MemoryRow
 from youju.store.store import Store

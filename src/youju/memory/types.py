@@ -1,67 +1,13 @@
-"""A memory, and who is asking for it."""
+"""A memory as callers get it."""
 
 import json
-import os
-import time
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, get_args
 
-from youju.errors import InvalidInput
+from youju.memory.context import layer_of
+from youju.memory.superseding import Found, with_successors
 from youju.store.memories import MemoryRow, Sight
-
-Layer = Literal["session", "project", "global"]
-Kind = Literal["fact", "decision", "event", "note", "lesson"]
-Origin = Literal["person", "agent", "distilled"]
-LinkKind = Literal["causes", "depends-on", "references"]
-LAYERS: tuple[Layer, ...] = get_args(Layer)
-KINDS: tuple[Kind, ...] = get_args(Kind)
-ORIGINS: tuple[Origin, ...] = get_args(Origin)
-LINK_KINDS: tuple[LinkKind, ...] = get_args(LinkKind)
-
-
-class Context(NamedTuple):
-    """It travels with each call. Nothing outside its three places is seen, followed or changed."""
-
-    project: str
-    session: str = ""
-    is_agent: bool = False
-    owner: str = ""
-
-    @property
-    def prefix(self) -> str:
-        """How each of the owner's places begins."""
-        return f"{self.owner}\t"
-
-    def place(self, layer: str) -> str:
-        if one_of("layer", layer, LAYERS) == "session" and not self.session:
-            raise InvalidInput(
-                "A session memory needs a session. Name one with --session, or use the project layer.",
-                "会话层的记忆需要指定会话。请用 --session 指定，或改用项目层。",
-            )
-        return f"{self.prefix}{layer}\t{ {'session': self.session, 'project': self.project}.get(layer, '') }"
-
-    def sight(self, layer: str | None = None) -> Sight:
-        layers = LAYERS[not self.session :] if layer is None else [layer]
-        return Sight(tuple(map(self.place, layers)), time.time())
-
-
-def project_of(folder: str) -> str:
-    """The root of the repository that holds the folder, or else the folder."""
-    start = path = os.path.realpath(os.path.expanduser(folder))
-    while not os.path.exists(os.path.join(path, ".git")):
-        if path == (path := os.path.dirname(path)):
-            return start
-    return path
-
-
-def layer_of(place: str) -> str:
-    return place.split("\t")[1]
-
-
-def one_of(name: str, value: str, allowed: tuple[str, ...]) -> str:
-    if value not in allowed:
-        raise InvalidInput(f"The {name} must be one of: {', '.join(allowed)}.", f"{name} 须是以下之一：{'、'.join(allowed)}。")
-    return value
+from youju.store.store import Store
 
 
 @dataclass(frozen=True)
@@ -91,8 +37,13 @@ class Memory:
     end = property(lambda self: len(self.text))
 
 
-def memory_of(row: MemoryRow) -> Memory:
+def memory_of(found: Found | MemoryRow) -> Memory:
+    row, score, via, outdated, superseded_by, is_earlier = found if isinstance(found, Found) else Found(found)
     dates = tuple(dict(zip(("words", "first", "last"), one, strict=True)) for one in json.loads(row.periods))
-    status = "current" if row.state == "active" else row.state
-    about = (row.kind, layer_of(row.place), row.origin, row.speaker, row.at, row.thread)
-    return Memory(row.ref, row.text, row.title, row.summary, *about, status, bool(row.confirmed), dates)
+    status = "earlier" if is_earlier else "current" if row.state == "active" else row.state
+    said = (row.ref, row.text, row.title, row.summary, row.kind, layer_of(row.place), row.origin, row.speaker, row.at)
+    return Memory(*said, row.thread, status, bool(row.confirmed), dates, outdated, superseded_by, round(score, 3), via)
+
+
+def described(store: Store, rows: Sequence[MemoryRow], sight: Sight) -> list[Memory]:
+    return list(map(memory_of, with_successors(store, rows, sight)))

@@ -43,19 +43,29 @@ def _unknown_wordings(found: Recalled) -> list[str]:
             runs += [token, ""] if is_word(token) and token not in _IDLE and not frequency[token] else [""]
         else:
             runs[-1] += token
-    return [run for run in runs if run and (is_word(run) or (1 < len(run) <= _LONGEST_WORDING and not frequency.get(run[:2])))]
+    return [
+        run
+        for run in runs
+        if run and (is_word(run) or (1 < len(run) <= _LONGEST_WORDING and not frequency.get(run[:2])))
+    ]
 
 
 def _standard(wording: str, row: MemoryRow, found: Recalled) -> str:
-    """The memory's word that is likest to the wording; or else the first of its title, or of its text, that was not asked."""
+    """The memory's word that is likest to the wording, or else its first that was not asked for."""
     asked = "".join(found.asking.query.sequence)
     own = [word for word in words(f"{row.title}。{row.text}") if len(word.key) > 1 and not word.is_number]
-    keys = [word.key for word in own if word.key not in asked and word.key not in _IDLE and word.tag[:1] in ("n", "v", "x", "")]
+    keys = [
+        word.key
+        for word in own
+        if word.key not in asked and word.key not in _IDLE and word.tag[:1] in ("n", "v", "x", "")
+    ]
     return max(keys, key=lambda key: 0 if is_word(key) else len(set(key) & set(wording)), default="")
 
 
 def unbridge(store: Store, sight: Sight, wording: str) -> None:
-    learnt = [one for one in store.memory_notes.bridges(sight.places) if one.wording in (key_of(wording), f" {wording} ")]
+    learnt = [
+        one for one in store.memory_notes.bridges(sight.places) if one.wording in (key_of(wording), f" {wording} ")
+    ]
     if not learnt:
         raise InvalidInput(
             f"{wording!r} is not a learnt wording. `youju memory status` lists them.",

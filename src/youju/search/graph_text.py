@@ -13,9 +13,9 @@ from youju.graph.relation_types import CO_MENTIONED
 from youju.graph.resolve import names_within, resolve
 from youju.graph.walk import Neighbour, Neighbourhood, walk
 from youju.search.hits import search
-from youju.search.matching import Terms
 from youju.search.phrases import Phrase
 from youju.search.query import checked, parse_query
+from youju.search.terms import Terms
 from youju.store.index import name_term
 from youju.store.records import End
 from youju.store.store import View

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from youju.search.matching import Match, Terms
+from youju.search.matching import Match
 from youju.search.phrases import Phrase
 from youju.search.query import FUNCTION_TOKENS, parse_query
 from youju.search.ranking import may_hop, rank
+from youju.search.terms import Terms
 from youju.store.store import View
 from youju.text.fold import fold
 from youju.text.sentences import Range

@@ -11,7 +11,8 @@ from math import log
 from typing import NamedTuple
 
 from youju.graph.vocabulary import Vocabulary
-from youju.search.matching import Match, Terms
+from youju.search.matching import Match
+from youju.search.terms import Terms
 from youju.search.weights import MODELS
 from youju.store.index import name_term
 from youju.store.records import Passage

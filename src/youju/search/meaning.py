@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 from youju.errors import YoujuError
 from youju.language import say
-from youju.search.matching import Match, Terms
+from youju.search.matching import Match
+from youju.search.terms import Terms
 from youju.store.store import View
 
 if TYPE_CHECKING:

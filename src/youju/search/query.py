@@ -1,9 +1,8 @@
 """Read a query: the tokens to look for, the phrases that it demands, and the words that only ask."""
 
 import re
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 from youju.errors import InvalidInput
 from youju.language import Language
@@ -38,8 +37,7 @@ _FRAMING = FUNCTION_TOKENS.union(tokens_of(key_of("what which who when where why
 _SHORTEST_QUESTION = 7
 
 
-@dataclass(frozen=True)
-class Query:
+class Query(NamedTuple):
     text: str
     phrases: tuple[str, ...]
     sequence: tuple[str, ...]  # Tokens in order, with a bar at punctuation and where a question word stood.
@@ -47,15 +45,8 @@ class Query:
     pairs: tuple[tuple[str, str], ...]  # Tokens that stand side by side.
     gap: int | None  # Where in `sequence` the question word stood.
     is_question: bool
-
-    @cached_property
-    def characters_as_typed(self) -> set[str]:
-        return {character for character in self.text if character >= "\u3400" and character.isalpha()}
-
-    @cached_property
-    def in_chinese(self) -> bool:
-        words = sum(map(is_word, self.tokens))
-        return len(self.tokens) - words > words
+    characters_as_typed: frozenset[str]
+    in_chinese: bool
 
 
 def language_of(text: str) -> Language:
@@ -101,7 +92,9 @@ def parse_query(text: str, *, is_question: bool = False, is_claim: bool = False)
             gap = len(parts[0]) if parts[1:] else None
     tokens = tuple(dict.fromkeys(token for token in sequence if token != BAR))
     pairs = tuple(dict.fromkeys(pair for pair in pairwise(sequence) if BAR not in pair))
-    return Query(text, phrases, tuple(sequence), tokens, pairs, gap, is_question or gap is not None)
+    typed = frozenset(character for character in text if character >= "\u3400" and character.isalpha())
+    in_chinese = len(tokens) > 2 * sum(map(is_word, tokens))
+    return Query(text, phrases, tuple(sequence), tokens, pairs, gap, is_question or gap is not None, typed, in_chinese)
 
 
 def _sequence(folded: str) -> list[str]:

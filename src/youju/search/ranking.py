@@ -4,8 +4,9 @@ from itertools import islice
 from math import log
 from typing import NamedTuple
 
-from youju.search.matching import Match, Terms
+from youju.search.matching import Match
 from youju.search.phrases import Phrase
+from youju.search.terms import Terms
 from youju.search.weights import MODELS
 from youju.store.records import Passage
 from youju.store.store import View

@@ -1,15 +1,16 @@
 """Roots, files and sources: what the library holds and where it came from."""
 
 import json
-import os
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Literal
 
-from youju.store.database import Database, Row, marks
+from youju.store.database import Database, Row
 from youju.store.graph_writer import GraphWriter
 from youju.store.model_work import ModelWork
-from youju.store.records import CONTENT_DIGITS, FileState, NewSource, Root, Scope, Source, SourceText
+from youju.store.records import CONTENT_DIGITS, FileState, NewSource, Root, Scope
+from youju.store.scope import scope_clause
 
 Change = Literal["added", "changed", "unchanged"]
 
@@ -17,18 +18,19 @@ _SOURCES = "FROM sources s JOIN files f ON f.id = s.file_id"
 _SOURCE_FIELDS = "s.label, s.title, f.collection, f.path, s.characters, s.metadata"
 
 
-def scope_clause(scope: Scope) -> tuple[str, list[str]]:
-    """A condition on `files f`."""
-    clauses = ["1 = 1"]
-    parameters: list[str] = []
-    if scope.collections:
-        clauses.append(f"f.collection IN ({marks(scope.collections)})")
-        parameters += scope.collections
-    if scope.within:
-        folder = scope.within.rstrip(os.sep)
-        clauses.append("(f.path = ? OR (f.path > ? AND f.path < ?))")
-        parameters += [scope.within, folder + os.sep, folder + chr(ord(os.sep) + 1)]
-    return " AND ".join(clauses), parameters
+@dataclass(frozen=True)
+class Source:
+    source: str
+    title: str
+    collection: str
+    path: str
+    characters: int
+    metadata: dict[str, str | list[str]]
+
+
+@dataclass(frozen=True)
+class SourceText(Source):
+    text: str
 
 
 def _source(row: Row) -> Source:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from youju.store.catalogue import scope_clause
 from youju.store.database import Database, Row, marks
 from youju.store.records import AliasRow, End, NameRow, RelationRow, Scope
+from youju.store.scope import scope_clause
 
 # A decision overrules what was stated before it, and never a later decision.
 _STANDING = "NOT EXISTS (SELECT 1 FROM overruled o WHERE o.key = r.key AND o.decision_id > coalesce(r.decision_id, 0))"

@@ -45,6 +45,12 @@ class FactRow(NamedTuple):
     is_whole: bool  # Whether the memory says nothing else.
 
 
+class LaterFact(NamedTuple):
+    ref: int
+    value: str
+    replaces: bool
+
+
 class LinkRow(NamedTuple):
     ref: int
     kind: str
@@ -79,7 +85,10 @@ class Memories:
         if row.thread and not row.turn:
             sql = "SELECT max(turn) FROM memories WHERE thread = ? AND place = ?"
             row = row._replace(turn=(self._db.value(sql, [row.thread, row.place]) or 0) + 1)
-        self._db.rows(f"INSERT INTO memories VALUES ({marks(row)})", [int(one) if one is True or one is False else one for one in row])
+        self._db.rows(
+            f"INSERT INTO memories VALUES ({marks(row)})",
+            [int(one) if one is True or one is False else one for one in row],
+        )
         self._db.run_many(
             "INSERT INTO memory_facts VALUES (?, ?, ?, ?, ?, ?, ?, 0)",
             [(id_, *fact[1:5], int(fact.replaces), int(fact.is_whole)) for fact in facts],
@@ -92,13 +101,17 @@ class Memories:
         sql = "DELETE FROM memory_undo WHERE decision_id <> ? AND memory_id IN (SELECT id FROM memories WHERE ref = ?)"
         self._db.rows(sql, [decision_id, row.ref])
         if decision_id:
-            self._db.rows("INSERT INTO memory_undo VALUES (?, ?, ?, ?)", [decision_id, row.id, row.state, int(row.confirmed)])
+            self._db.rows(
+                "INSERT INTO memory_undo VALUES (?, ?, ?, ?)", [decision_id, row.id, row.state, int(row.confirmed)]
+            )
         is_confirmed = int(row.confirmed if confirmed is None else confirmed)
         self._db.rows("UPDATE memories SET state = ?, confirmed = ? WHERE id = ?", [state, is_confirmed, row.id])
 
     def withdraw(self, decision_id: int) -> None:
         sql = "DELETE FROM memory_undo WHERE decision_id = ? RETURNING state, confirmed, memory_id"
-        self._db.run_many("UPDATE memories SET state = ?, confirmed = ? WHERE id = ?", self._db.rows(sql, [decision_id]))
+        self._db.run_many(
+            "UPDATE memories SET state = ?, confirmed = ? WHERE id = ?", self._db.rows(sql, [decision_id])
+        )
 
     def active(self, ids: Iterable[int], sight: Sight) -> list[MemoryRow]:
         return self._where("m.id IN ({}) AND m.state = 'active'", ids, sight)
@@ -110,31 +123,44 @@ class Memories:
         return sorted(self._where("m.ref IN ({})", [ref], sight))
 
     def titled(self, keys: Iterable[str], sight: Sight) -> list[MemoryRow]:
-        return sorted(self._where("m.title_key IN ({}) AND m.title_key <> '' AND m.state IN ('active', 'pending')", keys, sight))
+        return sorted(
+            self._where("m.title_key IN ({}) AND m.title_key <> '' AND m.state IN ('active', 'pending')", keys, sight)
+        )
 
     def newer(self, after: int, sight: Sight, limit: int) -> list[MemoryRow]:
         condition, parameters = visible(sight)
         sql = f"SELECT {_FIELDS} FROM memories m WHERE m.id > ? AND m.state = 'active' AND {condition}"
-        return list(map(MemoryRow._make, self._db.rows(f"{sql} ORDER BY m.id DESC LIMIT ?", [after, *parameters, limit])))
+        return list(
+            map(MemoryRow._make, self._db.rows(f"{sql} ORDER BY m.id DESC LIMIT ?", [after, *parameters, limit]))
+        )
 
     def listed(self, sight: Sight, state: State, limit: int, **equal: str | None) -> list[MemoryRow]:
         """Newest first."""
         condition, parameters = visible(sight)
         wanted = {name: value for name, value in equal.items() if value is not None}
         condition += "".join(f" AND m.{name} = ?" for name in wanted)
-        sql = f"SELECT {_FIELDS} FROM memories m WHERE m.state = ? AND {condition} ORDER BY m.stamp DESC, m.id DESC LIMIT ?"
+        sql = (
+            f"SELECT {_FIELDS} FROM memories m WHERE m.state = ? AND {condition} ORDER BY m.stamp DESC, m.id "
+            "DESC LIMIT ?"
+        )
         return list(map(MemoryRow._make, self._db.rows(sql, [state, *parameters, *wanted.values(), limit])))
 
     def said_between(self, first: float, last: float, sight: Sight, limit: int) -> list[MemoryRow]:
         condition, parameters = visible(sight)
         sql = f"SELECT {_FIELDS} FROM memories m WHERE m.stamp BETWEEN ? AND ? AND m.state = 'active' AND {condition}"
-        return list(map(MemoryRow._make, self._db.rows(f"{sql} ORDER BY m.stamp DESC LIMIT ?", [first, last, *parameters, limit])))
+        return list(
+            map(
+                MemoryRow._make,
+                self._db.rows(f"{sql} ORDER BY m.stamp DESC LIMIT ?", [first, last, *parameters, limit]),
+            )
+        )
 
     def around(self, rows: Sequence[MemoryRow], reach: int, sight: Sight) -> list[MemoryRow]:
         """The turns on either side of these, in their threads."""
         condition, parameters = visible(sight)
         sql = f"""SELECT DISTINCT m.id FROM memories c JOIN memories m ON m.thread = c.thread AND m.place = c.place
-            AND m.turn BETWEEN c.turn - {reach:d} AND c.turn + {reach:d} WHERE c.id IN ({{}}) AND m.thread <> '' AND {condition}"""
+            AND m.turn BETWEEN c.turn - {reach:d} AND c.turn + {reach:d} WHERE c.id IN ({{}}) AND m.thread <> '' AND
+            {condition}"""
         ids = {id_ for (id_,) in self._db.rows_among(sql, [row.id for row in rows if row.thread], parameters)}
         return self.active(ids.difference(row.id for row in rows), sight)
 
@@ -145,16 +171,23 @@ class Memories:
     def counts(self, sight: Sight) -> list[tuple[str, str, str, int]]:
         """By place, state and kind."""
         condition, parameters = visible(sight)
-        return self._db.rows(f"SELECT place, state, kind, count(*) FROM memories m WHERE {condition} GROUP BY 1, 2, 3", parameters)
+        return self._db.rows(
+            f"SELECT place, state, kind, count(*) FROM memories m WHERE {condition} GROUP BY 1, 2, 3", parameters
+        )
 
     def count_since(self, prefix: str, roles: Sequence[str], stamp: float) -> int:
-        sql = f"SELECT count(DISTINCT ref) FROM memories WHERE stamp >= ? AND substr(place, 1, ?) = ? AND role IN ({marks(roles)})"
+        sql = (
+            "SELECT count(DISTINCT ref) FROM memories WHERE stamp >= ? AND substr(place, 1, ?) = ? AND role IN "
+            f"({marks(roles)})"
+        )
         count: int = self._db.value(f"{sql} AND origin = 'distilled'", [stamp, len(prefix), prefix, *roles])
         return count
 
     def children(self, refs: Iterable[int]) -> list[tuple[int, int]]:
         """The ref of each memory distilled from these, and its parent's."""
-        return self._db.rows_among("SELECT DISTINCT ref, parent FROM memories WHERE parent IN ({}) AND parent <> 0", refs)
+        return self._db.rows_among(
+            "SELECT DISTINCT ref, parent FROM memories WHERE parent IN ({}) AND parent <> 0", refs
+        )
 
     def expired(self, now: float) -> list[int]:
         sql = """SELECT DISTINCT ref FROM memories m WHERE expires > 0 AND expires <= ?
@@ -166,12 +199,13 @@ class Memories:
         sql = f"SELECT {', '.join(FactRow._fields)} FROM memory_facts WHERE memory_id IN ({{}}) AND is_kept = 0"
         return list(map(FactRow._make, self._db.rows_among(sql, memory_ids)))
 
-    def later_facts(self, fact: FactRow, row: MemoryRow, now: float) -> list[tuple[int, str, bool]]:
-        """The id, value and `replaces` of what is said later in the same slot and place, with no less authority."""
-        sql = """SELECT m.id, f.value, f.replaces FROM memory_facts f CROSS JOIN memories m WHERE m.id = f.memory_id
+    def later_facts(self, fact: FactRow, row: MemoryRow, now: float) -> list[LaterFact]:
+        """What is said later in the same slot and place, with no less authority."""
+        sql = """SELECT m.ref, f.value, f.replaces FROM memory_facts f CROSS JOIN memories m WHERE m.id = f.memory_id
             AND f.slot = ? AND f.stamp >= ? AND (f.stamp > ? OR m.ref > ?) AND m.place = ? AND m.state = 'active'
             AND m.confirmed >= ? AND (m.expires = 0 OR m.expires > ?) ORDER BY f.stamp DESC, m.ref DESC LIMIT 50"""
-        return self._db.rows(sql, [fact.slot, fact.stamp, fact.stamp, row.ref, row.place, int(row.confirmed), now])
+        rows = self._db.rows(sql, [fact.slot, fact.stamp, fact.stamp, row.ref, row.place, int(row.confirmed), now])
+        return list(map(LaterFact._make, rows))
 
     def kept(self) -> set[int]:
         return {id_ for (id_,) in self._db.rows("SELECT memory_id FROM memory_facts WHERE is_kept = 1")}
@@ -201,8 +235,15 @@ class Memories:
 
     def delete(self, refs: Sequence[int]) -> None:
         for table in ("memory_facts", "memory_undo"):
-            self._db.rows_among(f"DELETE FROM {table} WHERE memory_id IN (SELECT id FROM memories WHERE ref IN ({{}}))", refs)
-        for table, column in (("memory_links", "ref"), ("memory_links", "target"), ("wordings", "ref"), ("memories", "ref")):
+            self._db.rows_among(
+                f"DELETE FROM {table} WHERE memory_id IN (SELECT id FROM memories WHERE ref IN ({{}}))", refs
+            )
+        for table, column in (
+            ("memory_links", "ref"),
+            ("memory_links", "target"),
+            ("wordings", "ref"),
+            ("memories", "ref"),
+        ):
             self._db.rows_among(f"DELETE FROM {table} WHERE {column} IN ({{}})", refs)
 
     def _where(self, condition: str, values: Iterable[object], sight: Sight) -> list[MemoryRow]:

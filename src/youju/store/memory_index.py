@@ -25,13 +25,17 @@ class _Rows:
         self._db = db
 
     def watermark(self) -> Watermark:
-        last = dict(self._db.rows("SELECT name, last FROM counters WHERE name IN ('memories', 'erasures')"))
+        last: dict[str, int] = dict(
+            self._db.rows("SELECT name, last FROM counters WHERE name IN ('memories', 'erasures')")
+        )
         return Watermark(last["memories"], last["erasures"])
 
     def between(self, after: int, through: int) -> list[Passage]:
         sql = "SELECT id, key, speaker, place FROM memories WHERE id > ? AND id <= ? ORDER BY id"
         rows = self._db.rows(sql, [after, through])
-        return [Passage(id_, id_, 0, None, "", "", key, "", "", speaker, "", place, "") for id_, key, speaker, place in rows]
+        return [
+            Passage(id_, id_, 0, None, "", "", key, "", "", speaker, "", place, "") for id_, key, speaker, place in rows
+        ]
 
     def removed_sources(self, after: int, through: int) -> list[int]:
         return []
@@ -55,7 +59,9 @@ class MemoryView:
         counts = self._snapshot.frequencies(terms) if self._snapshot else dict.fromkeys(terms, 0)
         keys = [row.key for row in self._tail]
         joined = "\n".join(keys)
-        return {term: count + (sum(term in key for key in keys) if term in joined else 0) for term, count in counts.items()}
+        return {
+            term: count + (sum(term in key for key in keys) if term in joined else 0) for term, count in counts.items()
+        }
 
     def best(self, any_of: Sequence[str], limit: int, *, not_thread: str = "") -> list[MemoryRow]:
         """Candidates for the terms. The index also holds rows that are no longer active, so the look may widen."""

@@ -144,7 +144,8 @@ def m005_memory(db: Database) -> None:
         "CREATE INDEX links_by_title ON memory_links (title_key)",
         # What a row was before a decision changed it.
         """CREATE TABLE memory_undo (
-            decision_id INTEGER NOT NULL, memory_id INTEGER NOT NULL, state TEXT NOT NULL, confirmed INTEGER NOT NULL)""",
+            decision_id INTEGER NOT NULL, memory_id INTEGER NOT NULL, state TEXT NOT NULL, confirmed INTEGER NOT
+            NULL)""",
         """CREATE TABLE gaps (
             place TEXT NOT NULL, key TEXT NOT NULL, text TEXT NOT NULL, misses INTEGER NOT NULL, at TEXT NOT NULL,
             PRIMARY KEY (place, key))""",

@@ -1,12 +1,14 @@
 """Reading passages, and the record of changes that the index follows."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from youju.store.catalogue import scope_clause
 from youju.store.database import Database
 from youju.store.records import Passage, Scope
-from youju.text.spans import Span
+from youju.store.scope import scope_clause
+
+if TYPE_CHECKING:
+    from youju.text.spans import Span
 
 _SELECT = """SELECT p.id, p.source_id, p.start, p.line, p.ahead, p.names, p.text,
     s.label, s.title, s.heading, s.pages, f.collection, f.path
@@ -58,7 +60,7 @@ class Passages:
         rows = self._db.rows(f"{sql} WHERE {_SEARCHED} AND {condition} ORDER BY s.id", parameters)
         return [id_ for first, last in rows for id_ in range(first, last + 1)]
 
-    def holding(self, span: Span) -> Passage | None:
+    def holding(self, span: "Span") -> Passage | None:
         """The passage in which a span begins, widened to its end; None if the source no longer says that."""
         sql = f"""{_SELECT} AND p.id = (SELECT max(q.id) FROM sources t JOIN files g ON g.id = t.file_id
             JOIN passages q ON q.id BETWEEN t.first_passage AND t.last_passage

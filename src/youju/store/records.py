@@ -3,10 +3,9 @@
 import json
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypedDict
 
-from youju.text.spans import Tier
+from youju.text.tiers import Tier
 
 # How many tokens of the next passage are indexed with each passage, so that a phrase is found across the cut.
 AHEAD_TOKENS = 8
@@ -110,21 +109,6 @@ class NewSource(NamedTuple):
     digest: str  # Of the content, then of how its graph was extracted.
     passages: list[NewPassage]
     graph: SourceGraph
-
-
-@dataclass(frozen=True)
-class Source:
-    source: str
-    title: str
-    collection: str
-    path: str
-    characters: int
-    metadata: dict[str, str | list[str]]
-
-
-@dataclass(frozen=True)
-class SourceText(Source):
-    text: str
 
 
 class SpanFields(TypedDict):

@@ -2,42 +2,33 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from youju.errors import LibraryUnavailable
 from youju.language import say
-from youju.store.caches import Caches
-from youju.store.catalogue import Catalogue
 from youju.store.database import Database, cannot_open
-from youju.store.graph_reader import GraphReader
-from youju.store.graph_writer import GraphWriter
 from youju.store.index import LAYOUT, Index, Snapshot
 from youju.store.memories import Memories
 from youju.store.memory_index import MemoryIndex
 from youju.store.memory_notes import MemoryNotes
 from youju.store.migrations import migrate
-from youju.store.model_work import ModelWork
 from youju.store.passages import Passages, Watermark
 from youju.store.records import TAIL_PASSAGES, Passage, Scope
-from youju.store.review import ReviewRecords
-from youju.store.vectors import Vectors
 
 if TYPE_CHECKING:
+    from youju.store.caches import Caches
+    from youju.store.catalogue import Catalogue
+    from youju.store.graph_reader import GraphReader
+    from youju.store.graph_writer import GraphWriter
+    from youju.store.health import Health
     from youju.store.indexer import Indexer
-    from youju.store.vectors import Matrix
+    from youju.store.model_work import ModelWork
+    from youju.store.review import ReviewRecords
+    from youju.store.vectors import Matrix, Vectors
 
 _PASSAGES_AT_ONCE = 500
-
-
-@dataclass(frozen=True)
-class Health:
-    path: str
-    sources: int
-    passages: int
-    index_rebuilt: bool
-    problems: tuple[str, ...]
 
 
 class View:
@@ -106,18 +97,50 @@ class Store:
         self.folder = folder
         self._db = Database(folder / "library.sqlite", patience)
         migrate(self._db)
-        self.graph_writer = GraphWriter(self._db)
-        self.model_work = ModelWork(self._db)
-        self.catalogue = Catalogue(self._db, self.graph_writer, self.model_work)
-        self.records = ReviewRecords(self._db)
-        self.caches = Caches(self._db)
         self.passages = Passages(self._db)
-        identity = self._db.value("SELECT identity FROM library")
+        self._identity = identity = self._db.value("SELECT identity FROM library")
         self._index = Index(folder / "youju-index" / f"{LAYOUT}-{identity}")
-        self.vectors = Vectors(self._db, folder / "youju-index" / f"vectors-{identity}")
         self.memories = Memories(self._db)
         self.memory_notes = MemoryNotes(self._db)
         self.memory_index = MemoryIndex(self._db, self.memories, folder, identity)
+
+    # These load on use, since the hook needs none of them.
+
+    @cached_property
+    def graph_writer(self) -> "GraphWriter":
+        from youju.store.graph_writer import GraphWriter
+
+        return GraphWriter(self._db)
+
+    @cached_property
+    def model_work(self) -> "ModelWork":
+        from youju.store.model_work import ModelWork
+
+        return ModelWork(self._db)
+
+    @cached_property
+    def catalogue(self) -> "Catalogue":
+        from youju.store.catalogue import Catalogue
+
+        return Catalogue(self._db, self.graph_writer, self.model_work)
+
+    @cached_property
+    def records(self) -> "ReviewRecords":
+        from youju.store.review import ReviewRecords
+
+        return ReviewRecords(self._db)
+
+    @cached_property
+    def caches(self) -> "Caches":
+        from youju.store.caches import Caches
+
+        return Caches(self._db)
+
+    @cached_property
+    def vectors(self) -> "Vectors":
+        from youju.store.vectors import Vectors
+
+        return Vectors(self._db, self.folder / "youju-index" / f"vectors-{self._identity}")
 
     def view(self, scope: Scope) -> View:
         """Brings the index up to date first if it is missing or far behind, and nobody else is doing so."""
@@ -132,7 +155,9 @@ class Store:
         snapshot = self._index.snapshot()
         return View(self, snapshot, scope)
 
-    def graph(self, scope: Scope) -> GraphReader:
+    def graph(self, scope: Scope) -> "GraphReader":
+        from youju.store.graph_reader import GraphReader
+
         return GraphReader(self._db, scope)
 
     def writing(self) -> AbstractContextManager[None]:
@@ -148,7 +173,9 @@ class Store:
 
         return Indexer(self.folder / "index.lock", self._index, self.passages, wait=wait, threads=threads)
 
-    def check(self) -> Health:
+    def check(self) -> "Health":
+        from youju.store.health import Health
+
         self._db.verify()
         problems = [
             say(f"{label} has lost text. Remove it and add it again.", f"{label} 的文本不完整。请移除后重新加入。")

@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from youju.store.catalogue import scope_clause
 from youju.store.database import Database
 from youju.store.records import Scope
+from youju.store.scope import scope_clause
 
 if TYPE_CHECKING:
     import numpy

@@ -4,71 +4,106 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import date, timedelta
-from functools import cache
 from typing import NamedTuple
 
 from youju.text.fold import fold
-from youju.text.numbers import numbers_in
 
 Days = tuple[date, date]
 
 _MONTHS = "january february march april may june july august september october november december".split()
-_WEEKDAYS = {name: number for number, name in enumerate("monday tuesday wednesday thursday friday saturday sunday".split())}
+_WEEKDAYS = {
+    name: number for number, name in enumerate("monday tuesday wednesday thursday friday saturday sunday".split())
+}
 _WEEKDAYS |= dict(zip("一二三四五六日天", (0, 1, 2, 3, 4, 5, 6, 6), strict=True))
-_DAYS = {"大前天": -3, "前天": -2, "昨天": -1, "昨晚": -1, "昨日": -1, "今天": 0, "今晚": 0, "今早": 0, "今日": 0, "明天": 1}
+_DAYS = {
+    "大前天": -3,
+    "前天": -2,
+    "昨天": -1,
+    "昨晚": -1,
+    "昨日": -1,
+    "今天": 0,
+    "今晚": 0,
+    "今早": 0,
+    "今日": 0,
+    "明天": 1,
+}
 _DAYS |= {"明晚": 1, "大后天": 3, "后天": 2, "day before yesterday": -2, "yesterday": -1, "last night": -1}
 _DAYS |= {"today": 0, "tonight": 0, "this morning": 0, "day after tomorrow": 2, "tomorrow": 1}
 _STEPS = {"上上": -2, "上": -1, "这": 0, "本": 0, "下下": 2, "下": 1, "前": -2, "去": -1, "今": 0, "明": 1, "后": 2}
 _STEPS |= {"last": -1, "past": -1, "this": 0, "next": 1}
 _UNITS = {"天": "day", "周": "week", "星期": "week", "礼拜": "week", "月": "month", "年": "year", "weekend": "week"}
 _COUNT = "[0-9]{1,4}|[〇零一二两三四五六七八九十]{1,4}"
-_MONTH = "|".join(_MONTHS)
-# Most texts have no date, and this is quicker than all the patterns.
-_HINT = re.compile(f"[0-9天晚早日周期拜月年]|day|night|morning|week|month|year|{_MONTH}")
 
 
 class Period(NamedTuple):
     words: str
     first: date
     last: date
+    is_of_any_year: bool  # "In July" names no year, and the nearest July is only a guess.
 
 
 def periods_in(text: str, today: date) -> list[Period]:
-    folded, found = fold(text), list[tuple[int, int, Days]]()
-    for pattern, read in _readers() if _HINT.search(folded) else ():
-        for match in pattern.finditer(folded):
-            if not any(start < match.end() and match.start() < end for start, end, _ in found):
+    folded, found = fold(text), list[tuple[int, int, Days, bool]]()
+    for pattern, read in _readers(folded):
+        for match in re.finditer(pattern, folded):
+            if not any(start < match.end() and match.start() < end for start, end, *_ in found):
                 with suppress(ValueError, OverflowError):  # No such day.
-                    found.append((*match.span(), read(match, today)))
-    return [Period(text[start:end], *days) for start, end, days in sorted(found)]
+                    is_bare = read is _named and not any(map(match.groupdict().get, ("year", "step", "near")))
+                    found.append((*match.span(), read(match, today), is_bare))
+    return [Period(text[start:end], *days, is_bare) for start, end, days, is_bare in sorted(found)]
 
 
-@cache
-def _readers() -> list[tuple[re.Pattern[str], Callable[[re.Match[str], date], Days]]]:
-    day, year = r"(?P<day>[0-3]?[0-9])(?:st|nd|rd|th)?\b", r"(?:,? (?P<year>[12][0-9]{3})\b)?"
-    table = (
-        (r"(?<![\w.-](?<![^\0-~]))(?P<year>[12][0-9]{3})[-/.](?P<month>[01]?[0-9])[-/.](?P<day>[0-3]?[0-9])(?![0-9])", _named),
-        (f"(?:(?P<year>{_COUNT})年|(?P<step>[前去今明后])年)?(?P<month>{_COUNT})月份?(?:(?P<day>{_COUNT})[日号])?", _named),
-        (rf"\b{day}(?: of)? (?P<month>{_MONTH})\b{year}", _named),
-        (rf"\b(?P<month>{_MONTH}) {day}{year}", _named),
-        (rf"\b(?:(?P<near>last|this|next) |in |of |since |during |(?!may\b(?! [12])))(?P<month>{_MONTH})\b{year}", _named),
-        (rf"(?P<count>{_COUNT})个?(天|周|星期|月|年)[以之]?前|\b(?P<words>\w+) (day|week|weekend|month|year)s? ago\b", _ago),
-        ("|".join(name if name > "~" else rf"\b{name}\b" for name in _DAYS), lambda match, today: _shifted(today, "day", _DAYS[match[0]])),
-        (r"(?<![晚早马以之线网路])(上上?|这|本|下下?)个?(周|星期|礼拜|月)([一二三四五六日天末])?|(?<![以之此目从先过然])([前去今明后])(年)", _relative),
-        (rf"\b(last|past|this|next) (week|month|year|weekend|{'|'.join(list(_WEEKDAYS)[:7])})\b", _relative),
-        (r"(?<![0-9])(?P<year>(?:19|20)[0-9]{2}|[一二][〇零九][〇零一二三四五六七八九]{2})年|\b(?:in|since|of) ((?:19|20)[0-9]{2})\b", _year),
-    )
-    return [(re.compile(pattern), read) for pattern, read in table]
+_DAY, _YEAR = r"(?P<day>[0-3]?[0-9])(?:st|nd|rd|th)?\b", r"(?:,? (?P<year>[12][0-9]{3})\b)?"
+
+
+def _readers(folded: str) -> Iterator[tuple[str, Callable[[re.Match[str], date], Days]]]:
+    """Only the patterns that the text could match, since each takes longer to compile than to run."""
+
+    def has(words: str) -> bool:
+        return any(map(folded.__contains__, words.split()))
+
+    if has("19 20") and has("- / ."):
+        yield (
+            r"(?<![0-9a-z.-])(?P<year>[12][0-9]{3})[-/.](?P<month>[01]?[0-9])[-/.](?P<day>[0-3]?[0-9])(?![0-9])",
+            _named,
+        )
+    if has("月"):
+        yield (
+            f"(?:(?P<year>{_COUNT})年|(?P<step>[前去今明后])年)?(?P<month>{_COUNT})月份?(?:(?P<day>{_COUNT})[日号])?",
+            _named,
+        )
+    if month := "|".join(filter(folded.__contains__, _MONTHS)):
+        yield rf"\b{_DAY}(?: of)? (?P<month>{month})\b{_YEAR}", _named
+        yield rf"\b(?P<month>{month}) {_DAY}{_YEAR}", _named
+        yield (
+            rf"\b(?:(?P<near>last|this|next) |in |of |since |during |(?!may\b(?! [12])))(?P<month>{month})\b{_YEAR}",
+            _named,
+        )
+    if has("前 ago"):
+        yield (
+            rf"(?P<count>{_COUNT})个?(天|周|星期|月|年)[以之]?前|\b(?P<words>\w+) (day|week|weekend|month"
+            rf"|year)s? ago\b",
+            _ago,
+        )
+    if days := "|".join(name if name > "~" else rf"\b{name}\b" for name in _DAYS if name in folded):
+        yield days, lambda match, today: _shifted(today, "day", _DAYS[match[0]])
+    if has("周 星期 礼拜 月 年"):
+        weeks = "(?<![晚早马以之线网路])(上上?|这|本|下下?)个?(周|星期|礼拜|月)([一二三四五六日天末])?"
+        yield f"{weeks}|(?<![以之此目从先过然])([前去今明后])(年)", _relative
+    if has("last past this next") and has("week month year day"):
+        yield rf"\b(last|past|this|next) (week|month|year|weekend|{'|'.join(list(_WEEKDAYS)[:7])})\b", _relative
+    if has("19 20 年"):
+        chinese = "(?<![0-9])((?:19|20)[0-9]{2}|[一二][〇零九][〇零一二三四五六七八九]{2})年"
+        yield rf"{chinese}|\b(?:in|since|of) ((?:19|20)[0-9]{{2}})\b", _year
 
 
 def _number(written: str) -> int:
-    for *_, value in numbers_in(f"第{written}"):
-        return int(value)
-    return {"a": 1, "one": 1}.get(written) or int(next(_english(written), written))
+    if written.isdigit() and written.isascii():
+        return int(written)
+    from youju.text.numbers import numbers_in
 
-
-def _english(word: str) -> Iterator[str]:
-    return (value for *_, value in numbers_in(word))
+    values = [value for *_, value in numbers_in(written if written.isascii() else f"第{written}")]
+    return 1 if written in ("a", "one") else int(values[0] if values else written)
 
 
 def _named(match: re.Match[str], today: date) -> Days:

@@ -10,14 +10,33 @@ _KINDS = (
     (("://",), r"(://[^\s/:@]{0,100}:)[^\s/]{1,200}(?=@)"),
     (("bearer ", "basic "), r"(?i)(\bbearer +|authorization: *basic +)[a-z0-9._~+/=-]{12,}"),
     (
-        ("sk-", "sk_", "rk_", "gh", "github_", "glpat", "xox", "akia", "asia", "ltai", "aiza", "hf_", "npm_", "pypi-", "eyj", "yj_"),
+        (
+            "sk-",
+            "sk_",
+            "rk_",
+            "gh",
+            "github_",
+            "glpat",
+            "xox",
+            "akia",
+            "asia",
+            "ltai",
+            "aiza",
+            "hf_",
+            "npm_",
+            "pypi-",
+            "eyj",
+            "yj_",
+        ),
         r"(?a)()\b(?:(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AIza|hf_|npm_|pypi-|yj_)[\w-]{16,}"
         r"|(?:AKIA|ASIA|LTAI)[A-Z0-9a-z]{12,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)",
     ),
     (
         ("pass", "pwd", "secret", "token", "key", "credential"),
-        r"(?ia)((?:pass(?:word|wd|phrase|code)?|pwd|secret|token|(?:api|access|private|secret|auth)[ _-]?key|_key|credentials?)"
-        r"""["']?[ \t]*(?:[:=]|：)[ \t]*|--(?:password|token|api-key)[ =]|(?:password|passphrase|passcode|api key)\b[^\n.:=]{0,40}? is:? +)"""
+        r"(?ia)((?:pass(?:word|wd|phrase|code)?|pwd|secret|token|(?:api|access|private|secret|auth)[ _-]?key"
+        r"|_key|credentials?)"
+        r"""["']?[ \t]*(?:[:=]|：)[ \t]*|--(?:password|token|api-key)[ =]|(?:password|passphrase|passcode|api """
+        r"""key)\b[^\n.:=]{0,40}? is:? +)"""
         r"""(?!\[secret\])(?:"[^"\n]{3,}"|'[^'\n]{3,}'|(?=[!-~]{0,200}[0-9@#$%^&*!_-]|[!-~]{8})[!-~]{4,})""",
     ),
     (

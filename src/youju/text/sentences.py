@@ -117,8 +117,3 @@ def passages(text: str) -> Iterator[Range]:
         end = _cut_near(text, start + (len(text) - start) // parts, size // 4, _PASSAGE_ENDS)
         yield start, end
         start = end
-
-
-def unwrapped(quote: str) -> str:
-    """For display on one line: a break becomes a space, or nothing between Han characters."""
-    return " ".join(re.sub(r"(?<=[^\0-\u2fff])\s*\n\s*(?=[^\0-\u2fff])", "", quote).split())

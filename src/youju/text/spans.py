@@ -2,12 +2,9 @@
 
 import os
 from dataclasses import dataclass
-from typing import Literal
 
 from youju.language import say
-
-# A: a relation that a person confirmed or curated. B: one extracted from a passage. C: a passage from full-text search.
-Tier = Literal["A", "B", "C"]
+from youju.text.tiers import Tier
 
 
 @dataclass(frozen=True)

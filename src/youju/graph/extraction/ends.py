@@ -6,7 +6,7 @@ from youju.graph.extraction.found import Name
 from youju.graph.extraction.notation import ASIDE, LETTER, SEPARATOR, End, Notation
 from youju.graph.extraction.skeleton import MARK, MARKS, Skeleton
 from youju.text.fold import fold
-from youju.text.sentences import unwrapped
+from youju.text.lines import unwrapped
 
 _WORK = MARK["work"]
 _BETWEEN = f"{ASIDE}{SEPARATOR}?|{SEPARATOR}|(?<={_WORK})(?={_WORK})|,"

@@ -1,0 +1,359 @@
+"""Commands for memories."""
+
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from youju.cli.options import library_option, limit_option, open_library, reporting
+from youju.cli.output import one_line, print_json, shown
+from youju.language import say
+from youju.memory.context import KINDS, LAYERS, LINK_KINDS
+from youju.memory.types import Memory
+
+if TYPE_CHECKING:
+    from youju.library.memory import Memories
+
+_layer_option = click.option("--layer", type=click.Choice(LAYERS))
+_kind_option = click.option("--kind", type=click.Choice(KINDS))
+_STATUSES = {
+    "earlier": "已过时",
+    "pending": "待审",
+    "replaced": "旧版",
+    "removed": "已移除",
+    "rejected": "已驳回",
+    "unconfirmed": "未确认",
+}
+
+
+@click.group("memory", help=say("Keep and recall memories. REF is an id or a title.", "存取记忆。REF 是编号或标题。"))
+@library_option
+def memory_command() -> None:
+    pass
+
+
+def _command(name: str, english: str, chinese: str, show: Callable[[Any], None] | None = None) -> Callable[[Any], Any]:
+    """The function gets the memories in scope, and returns what to print."""
+
+    def register(function: Any) -> Any:
+        @memory_command.command(name, help=say(english, chinese))
+        @click.option(
+            "--project",
+            metavar="FOLDER",
+            help=say("Default: the working folder's repository.", "默认为当前目录所在的仓库。"),
+        )
+        @click.option(
+            "--session",
+            metavar="ID",
+            envvar="YOUJU_SESSION",
+            help=say("Include this session's layer.", "同时使用这个会话层。"),
+        )
+        @click.option("--as-agent", is_flag=True, help=say("With only an agent's rights.", "只使用智能体的权限。"))
+        @reporting
+        @wraps(function)
+        def run(project: str | None, session: str | None, as_agent: bool, as_json: bool, **arguments: Any) -> None:
+            result = function(open_library().memory.of(project=project, session=session, agent=as_agent), **arguments)
+            print_json(result) if as_json else (show or _print_memories)(result)
+
+        return run
+
+    return register
+
+
+def _print_memories(memories: Memory | Sequence[Memory], indent: str = "") -> None:
+    if not memories:
+        click.echo(say("No memories found.", "没有找到记忆。"))
+    for one in [memories] if isinstance(memories, Memory) else memories:
+        states = [one.status] * (one.status != "current") + ["unconfirmed"] * (
+            not one.confirmed and one.status != "pending"
+        )
+        about = " · ".join(
+            filter(
+                None,
+                [
+                    one.at[:10],
+                    one.speaker,
+                    one.kind,
+                    one.layer,
+                    *(say(state, _STATUSES[state]) for state in states),
+                    one.via,
+                ],
+            )
+        )
+        click.echo(f"{indent}#{one.id} {one_line(f'{one.title}: ' * bool(one.title) + one.text)}")
+        notes = [
+            f"{day['words']} = {day['first']}" + f"…{day['last']}" * (day["last"] != day["first"]) for day in one.dates
+        ]
+        notes += [
+            say(f"“{words}” is superseded by #", f"“{words}”已被取代，见 #") + str(one.superseded_by)
+            for words in one.outdated
+        ]
+        click.secho(f"{indent}   {one_line('; '.join([about, *notes]))}", dim=True)
+
+
+def _text(words: Sequence[str]) -> str:
+    if list(words) != ["-"]:
+        return " ".join(words)
+    from youju.ingest.readers.plain import decode, with_newlines
+
+    return with_newlines(decode(sys.stdin.buffer.read(2**20))).strip()
+
+
+def _print_saved(saved: dict[str, Any]) -> None:
+    _print_memories(Memory(**{name: value for name, value in saved.items() if name != "suggestions"}))
+    if saved["suggestions"]:
+        click.echo(say("You might link it to:", "可以考虑连接到："))
+        _print_memories(saved["suggestions"], "  ")
+
+
+@_command(
+    "store",
+    "Store a memory word for word. `-` reads it from stdin.",
+    "原样存入一条记忆。`-` 表示从标准输入读取。",
+    _print_saved,
+)
+@click.argument("text", nargs=-1, required=True)
+@click.option("--title")
+@click.option("--summary")
+@click.option("--speaker")
+@click.option("--at", metavar="DATE", help=say("When it was said. Default: now.", "说这句话的时间，默认为现在。"))
+@click.option("--thread")
+@click.option("--link", "links", multiple=True, metavar="REF")
+@click.option("--propose", "pending", is_flag=True, help=say("Leave it pending.", "先留作待审。"))
+@_kind_option
+@_layer_option
+def _store(memory: "Memories", text: tuple[str, ...], **options: Any) -> dict[str, Any]:
+    saved = memory.store(_text(text), **{name: value for name, value in options.items() if value})
+    return asdict(saved) | {"suggestions": saved.suggestions}
+
+
+@_command("recall", "Recall memories, following their links.", "召回记忆，并沿连接扩展。")
+@click.argument("query", nargs=-1, required=True)
+@_layer_option
+@limit_option(3)
+def _recall(memory: "Memories", query: tuple[str, ...], layer: str | None, limit: int) -> list[Memory]:
+    return memory.recall(" ".join(query), limit, layer=layer)
+
+
+@_command("search", "Find memories by their words alone.", "只按字面查找记忆。")
+@click.argument("query", nargs=-1, required=True)
+@_layer_option
+@_kind_option
+@limit_option(10)
+def _search(memory: "Memories", query: tuple[str, ...], limit: int, **filters: Any) -> list[Memory]:
+    return memory.search(" ".join(query), limit, **filters)
+
+
+@_command("list", "The latest memories.", "列出最近的记忆。")
+@click.option("--state", type=click.Choice(["active", "pending", "removed"]), default="active")
+@_layer_option
+@_kind_option
+@limit_option(20)
+def _list(memory: "Memories", limit: int, **filters: Any) -> list[Memory]:
+    return memory.latest(limit, **filters)
+
+
+@_command(
+    "cues",
+    "What the hook would put before this prompt.",
+    "显示钩子会在这段提示前加入的内容。",
+    lambda text: click.echo(shown(text), nl=bool(text)),
+)
+@click.argument("prompt", nargs=-1, required=True)
+def _cues(memory: "Memories", prompt: tuple[str, ...]) -> str:
+    return memory.cues(_text(prompt))
+
+
+def _print_opened(opened: Any) -> None:
+    _print_memories(opened.memory)
+    if opened.memory.summary:
+        click.echo(f"   {one_line(opened.memory.summary)}")
+    for link in opened.links:
+        _print_memories(link.memory, f"  {'→' if link.direction == 'to' else '←'} {link.kind} ")
+    for version in opened.history:
+        _print_memories(version, "  ")
+
+
+@_command("open", "One memory, with its links and history.", "查看一条记忆及其连接和历史。", _print_opened)
+@click.argument("ref")
+def _open(memory: "Memories", ref: str) -> object:
+    return memory.open(ref)
+
+
+@_command("link", "Link two memories.", "连接两条记忆。", _print_opened)
+@click.argument("origin", metavar="REF")
+@click.argument("target", metavar="REF")
+@click.option("--kind", type=click.Choice(LINK_KINDS), default="references")
+@click.option("--bidirectional", is_flag=True)
+@click.option("--undo", is_flag=True, help=say("Take away the links between them.", "去掉两者之间的连接。"))
+def _link(memory: "Memories", origin: str, target: str, kind: str, bidirectional: bool, undo: bool) -> object:
+    memory.unlink(origin, target) if undo else memory.link(origin, target, kind, bidirectional=bidirectional)
+    return memory.open(origin)
+
+
+@_command("update", "Change a memory, keeping its history.", "修改记忆，保留历史。")
+@click.argument("ref")
+@click.argument("text", nargs=-1)
+@click.option("--title")
+@click.option("--summary")
+@_kind_option
+def _update(memory: "Memories", ref: str, text: tuple[str, ...], **labels: Any) -> Memory:
+    return memory.update(ref, _text(text) or None, **labels)
+
+
+@_command("promote", "Move a memory up: session, project, global.", "把记忆上移一层：session、project、global。")
+@click.argument("ref")
+@_layer_option
+def _promote(memory: "Memories", ref: str, layer: str | None) -> Memory:
+    return memory.promote(ref, layer)
+
+
+def _add_action(name: str, english: str, chinese: str) -> None:
+    @_command(name, english, chinese)
+    @click.argument("ref")
+    def act(memory: "Memories", ref: str) -> object:
+        return getattr(memory, name)(ref)
+
+
+_add_action("confirm", "Vouch for a memory, or accept a change to it.", "确认一条记忆，或接受对它的修改。")
+_add_action("reject", "Turn down a memory, or a change to it.", "驳回一条记忆或对它的修改。")
+_add_action("remove", "Remove a memory. `restore` undoes it.", "移除记忆。可用 `restore` 恢复。")
+_add_action(
+    "restore",
+    "Bring back a removed memory, or say that a superseded one still holds.",
+    "恢复已移除的记忆，或声明被取代的记忆仍然成立。",
+)
+
+
+def _counted(english: str, chinese: str) -> Callable[[Any], None]:
+    return lambda result: click.echo(say(english, chinese).format(result["count"]))
+
+
+@_command(
+    "erase",
+    "Erase memories for good, from the disk too.",
+    "彻底删除记忆，磁盘上也不留痕迹。",
+    _counted("Erased: {}.", "已彻底删除 {} 条。"),
+)
+@click.argument("refs", nargs=-1, required=True, metavar="REF...")
+@click.option("--yes", "-y", is_flag=True, help=say("Do not ask first.", "不再确认。"))
+def _erase(memory: "Memories", refs: tuple[str, ...], yes: bool) -> dict[str, int]:
+    if sys.stdin.isatty() and not yes:
+        _print_memories([memory.open(ref).memory for ref in refs])
+        if not click.confirm(say("This cannot be undone. Erase?", "此操作无法撤销。确定删除吗？")):
+            return {"count": 0}
+    return {"count": memory.erase(*refs)}
+
+
+def _print_verdict(verdict: Any) -> None:
+    from youju.cli.verifying import print_verdict
+
+    print_verdict(verdict)
+
+
+@_command(
+    "verify",
+    "Check a claim against the documents and confirmed memories.",
+    "依据文档和已确认的记忆核对一句话。",
+    _print_verdict,
+)
+@click.argument("claim", nargs=-1, required=True)
+def _verify(memory: "Memories", claim: tuple[str, ...]) -> object:
+    return memory.verify(" ".join(claim))
+
+
+@_command(
+    "respond",
+    "The confirmed cards for a situation.",
+    "给出适用于某种情形的已确认卡片。",
+    lambda one: _print_memories(one.cards) if one.cards else click.echo(one.note),
+)
+@click.argument("condition", nargs=-1, required=True)
+def _respond(memory: "Memories", condition: tuple[str, ...]) -> object:
+    return memory.respond(" ".join(condition))
+
+
+@_command("distil", "Propose memories from a conversation's latest turns.", "从一段对话最近的几轮中提炼待审记忆。")
+@click.argument("thread")
+def _distil(memory: "Memories", thread: str) -> list[Memory]:
+    return memory.distil(thread)
+
+
+def _print_status(status: Any) -> None:
+    names = {
+        "project": "项目",
+        "session": "会话",
+        "layers": "分层",
+        "kinds": "类别",
+        "pending": "待审",
+        "removed": "已移除",
+        "gaps": "缺口",
+        "wordings": "学到的说法",
+    }
+    for name, value in asdict(status).items():
+        said = ", ".join(f"{key} {one}" for key, one in value.items()) if isinstance(value, dict) else str(value)
+        click.echo(f"{say(name, names[name])}: {one_line(said) or '—'}")
+
+
+@_command("status", "Counts, gaps and learnt wordings.", "显示数量、缺口和学到的说法。", _print_status)
+def _status(memory: "Memories") -> object:
+    return memory.status()
+
+
+@_command("unbridge", "Take away a learnt wording.", "去掉一个学到的说法。", _print_status)
+@click.argument("wording")
+def _unbridge(memory: "Memories", wording: str) -> object:
+    memory.unbridge(wording)
+    return memory.status()
+
+
+def _print_clusters(found: Any) -> None:
+    for one in found.clusters:
+        click.echo(f"{one.number}. {one_line(' '.join(one.terms))}: {' '.join(f'#{ref}' for ref in one.members)}")
+    for one in found.bridges:
+        click.echo(
+            say("Bridge ", "桥 ") + f"{one.clusters[0]}–{one.clusters[1]}: #{one.origin} {one.kind} #{one.target}"
+        )
+    if not found.clusters:
+        click.echo(
+            say("No memories are alike enough. Try a lower --resolution.", "没有足够相似的记忆。可调低 --resolution。")
+        )
+
+
+@_command(
+    "clusters",
+    "Group the memories, and show the links between groups.",
+    "把记忆分簇，并显示簇间的桥。",
+    _print_clusters,
+)
+@click.option(
+    "--resolution", default=1.0, show_default=True, help=say("Higher gives smaller groups.", "越高则簇越小。")
+)
+def _clusters(memory: "Memories", resolution: float) -> object:
+    return memory.clusters(resolution)
+
+
+@_command(
+    "export",
+    "Write the memories to a new JSONL file.",
+    "把记忆导出到新的 JSONL 文件。",
+    _counted("Rows written: {}.", "已导出 {} 行。"),
+)
+@click.argument("file", type=click.Path())
+@click.option("--all-projects", is_flag=True, help=say("Those of every project.", "包括所有项目的记忆。"))
+def _export(memory: "Memories", file: str, all_projects: bool) -> dict[str, int]:
+    return {"count": memory.export(file, all_projects=all_projects)}
+
+
+@_command(
+    "import",
+    "Add memories from JSONL, CSV or XLSX.",
+    "从 JSONL、CSV 或 XLSX 导入记忆。",
+    _counted("Rows added: {}.", "已导入 {} 行。"),
+)
+@click.argument("file", type=click.Path(readable=False))
+def _import(memory: "Memories", file: str) -> dict[str, int]:
+    return {"count": memory.import_(file)}

@@ -1,0 +1,142 @@
+"""The checks that every request passes first: its Host, its Origin, its size and its token."""
+
+import hmac
+import ipaddress
+from contextlib import suppress
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import HTTPConnection
+from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from youju.governance.people import GUEST, OWNER, Person
+from youju.language import Language, current_language, say, speaking
+from youju.settings import MAX_FILE_BYTES
+
+_MOST_BODY_BYTES = 4 * 2**20
+_UPLOADS = ("/api/v1/sources/", "/add")
+_OPEN_TO_ALL = ("/sign-in", "/static/", "/healthz")
+_HEADERS = {
+    "content-security-policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'self'",
+    "x-content-type-options": "nosniff",
+    "referrer-policy": "same-origin",
+}
+
+
+@dataclass(frozen=True)
+class Access:
+    host: str  # The address that is listened on.
+    token: str  # The owner's.
+    public_hosts: tuple[str, ...] = ()
+
+    def person_for(self, token: str) -> Person | None:
+        return OWNER if hmac.compare_digest(token.encode(errors="replace"), self.token.encode()) else None
+
+    def admits_guests(self) -> bool:
+        """A reverse proxy arrives on loopback too, so a public name closes the door."""
+        return is_loopback(self.host) and not self.public_hosts
+
+    def knows(self, host: str) -> bool:
+        # On another address everything needs a token, which a page under a borrowed name does not have.
+        return is_loopback(host) or host in self.public_hosts or not (is_loopback(self.host) or self.public_hosts)
+
+
+def is_loopback(host: str) -> bool:
+    with suppress(ValueError):
+        return ipaddress.ip_address(host).is_loopback
+    return host == "localhost"
+
+
+def cookie_name(request: HTTPConnection) -> str:
+    """A browser sends a host's cookies to all of its ports, so two servers must not share a name."""
+    port = request.headers.get("host", "").rpartition(":")[2]
+    return f"youju-{port}" if port.isascii() and port.isdigit() else "youju"
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, access: Access) -> None:
+        self._app = app
+        self._access = access
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        request = HTTPConnection(scope)
+        most, seen = MAX_FILE_BYTES if scope["path"].startswith(_UPLOADS) else _MOST_BODY_BYTES, 0
+
+        async def counted() -> Message:
+            nonlocal seen
+            message = await receive()
+            if (seen := seen + len(message.get("body", b""))) > most:
+                raise HTTPException(413, _too_large(most))
+            return message
+
+        async def with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers.update(_HEADERS)
+                headers.setdefault("cache-control", "no-cache" if scope["path"].startswith("/static/") else "no-store")
+            await send(message)
+
+        with speaking(_language(request)):
+            await (self._refusal(request, most) or self._app)(scope, counted, with_headers)
+
+    def _refusal(self, request: HTTPConnection, most: int) -> Response | None:
+        headers, path, access = request.headers, request.scope["path"], self._access
+        host, origin = headers.get("host", ""), headers.get("origin")
+        if not access.knows(_name(f"//{host}")):
+            return _error(
+                421,
+                say(
+                    "Unknown Host. Start the server with --public-host NAME.",
+                    "未知的 Host。请在启动时加上 --public-host 域名。",
+                ),
+            )
+        is_own = origin is None or origin.partition("://")[2] == host or _name(origin) in access.public_hosts
+        # Another site's page may link here, but may not make the browser ask, and spend tokens, unseen.
+        is_embedded = (
+            headers.get("sec-fetch-site") in ("cross-site", "same-site") and headers.get("sec-fetch-dest") != "document"
+        )
+        if not is_own or is_embedded:
+            return _error(403, say("Requests from other sites are refused.", "不接受来自其他网站的请求。"))
+        if (length := headers.get("content-length", "")).isascii() and length.isdigit() and int(length[:20]) > most:
+            return _error(413, _too_large(most))
+        scheme, _, bearer = headers.get("authorization", "").partition(" ")
+        is_bearer = scheme.lower() == "bearer"
+        person = access.person_for(bearer.strip() if is_bearer else request.cookies.get(cookie_name(request), ""))
+        is_mcp = path.startswith("/mcp")
+        if person is None and not path.startswith(_OPEN_TO_ALL) and (is_bearer or is_mcp or not access.admits_guests()):
+            if "text/html" in headers.get("accept", "") and not is_mcp:
+                return RedirectResponse("/sign-in", 303)
+            return _error(
+                401,
+                say(
+                    "This needs a valid token: send `Authorization: Bearer TOKEN`.",
+                    "需要有效的令牌：请发送 `Authorization: Bearer 令牌`。",
+                ),
+            )
+        request.scope.setdefault("state", {})["person"] = person or GUEST
+        return None
+
+
+def _name(url: str) -> str:
+    with suppress(ValueError):
+        return urlsplit(url).hostname or ""
+    return ""
+
+
+def _language(request: HTTPConnection) -> Language:
+    named = request.cookies.get("language") or request.headers.get("accept-language", "")
+    return "zh" if named.startswith("zh") else "en" if named.startswith("en") else current_language()
+
+
+def _too_large(most: int) -> str:
+    return say(f"The request is over {most // 2**20} MB. Send less.", f"请求超过 {most // 2**20} MB。请减少内容。")
+
+
+def _error(status: int, reason: str) -> Response:
+    return JSONResponse({"error": reason}, status, {"www-authenticate": "Bearer"} if status == 401 else None)

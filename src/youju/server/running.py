@@ -1,0 +1,44 @@
+"""Listen on a port."""
+
+import os
+import secrets
+import socket
+from collections.abc import Callable, Sequence
+
+import uvicorn
+from starlette.types import ASGIApp
+
+from youju.errors import InvalidInput
+from youju.server.guard import Access, Guard
+
+_SHORTEST_TOKEN = 16
+
+
+def access_for(host: str, public_hosts: Sequence[str] = ()) -> Access:
+    token = os.environ.get("YOUJU_TOKEN") or f"yj_{secrets.token_urlsafe(24)}"
+    if len(token) < _SHORTEST_TOKEN or not (token.isascii() and token.replace("-", "").replace("_", "").isalnum()):
+        raise InvalidInput(
+            f"YOUJU_TOKEN needs at least {_SHORTEST_TOKEN} letters and digits. Unset it to have one made.",
+            f"YOUJU_TOKEN 至少须有 {_SHORTEST_TOKEN} 个字母或数字。不设置则自动生成。",
+        )
+    return Access(host, token, tuple(name.lower() for name in public_hosts))
+
+
+def run(app: ASGIApp, access: Access, port: int, announce: Callable[[str], object]) -> None:
+    """`announce` gets the server's address once the port is open."""
+    is_six = ":" in access.host
+    try:
+        listener = socket.create_server((access.host, port), family=socket.AF_INET6 if is_six else socket.AF_INET)
+    except OSError as error:
+        raise InvalidInput(
+            f"Cannot listen on {access.host}:{port} ({error.strerror}). Choose another with --port or --host.",
+            f"无法监听 {access.host}:{port}（{error.strerror}）。请用 --port 或 --host 另选一个。",
+        ) from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(access.host, f"[{access.host}]" if is_six else access.host)
+    announce(f"http://{host}:{listener.getsockname()[1]}")
+    # No access log: an address may hold a token, or a reader's question.
+    config = uvicorn.Config(
+        Guard(app, access), log_level="warning", access_log=False, ws="none", timeout_graceful_shutdown=3
+    )
+    uvicorn.Server(config).run([listener])
