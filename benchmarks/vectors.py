@@ -20,8 +20,8 @@ def figures(library: Library, rows: list[dict]) -> dict[str, float]:
     for row in rows:
         if gold := set(row.get("docs") or filter(None, [row.get("doc")])):
             found = list(dict.fromkeys(hit.source for hit in library.search(row["question"], 20)))
-            outcomes["hit@1"].append(bool(gold.intersection(found[:1])))
-            outcomes["recall@5"].append(len(gold.intersection(found[:5])) / len(gold))
+            for first in (1 if "doc" in row else 2, 5):
+                outcomes[f"recall@{first}"].append(len(gold.intersection(found[:first])) / len(gold))
         if "doc" in row:
             answer = library.ask(row["question"])
             quoted = "".join(one.quote for each in answer.sentences for one in each.evidence if one.source in gold)
