@@ -16,8 +16,8 @@ _NEAREST = 10
 # Closeness runs from 0, as near as the collection's passages are on average, to 1.
 _CLOSE_ENOUGH = 0.2
 # What closeness is worth where words have found nearly all of the query, and what more where they have found none.
-_WEIGHT, _WEIGHT_WITHOUT_WORDS = 4.0, 30.0
-_WORDS_SUFFICE = 0.25
+_WEIGHT, _WEIGHT_WITHOUT_WORDS = 1.0, 30.0
+_WORDS_SUFFICE = 0.1
 
 
 def query_vector(text: str, view: View, caller: "Caller") -> "Matrix | None":
