@@ -43,3 +43,9 @@ class DamagedIndex(LibraryUnavailable):
 
 class NotAllowed(YoujuError):
     """The person lacks the role for it."""
+
+
+class UnknownEntity(YoujuError):
+    """A name that matches no entity, or several equally."""
+
+    candidates: tuple[object, ...] = ()

@@ -12,7 +12,7 @@ MAX_DRAFT_CHARACTERS = 500_000
 MAX_MEMORY_CHARACTERS = 20_000
 MAX_RESULTS = 10_000
 
-# The first line of Markdown that youju writes. Such a file is never read back as evidence.
+# A line near the top of the pages that youju writes. Such a file is never read back as evidence.
 OWN_OUTPUT_MARK = "<!-- written by youju -->"
 
 

@@ -1,7 +1,6 @@
 """An evidence pack: an answer with everything needed to check it."""
 
 import json
-import re
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,13 +11,11 @@ from youju.errors import InvalidInput
 from youju.evidence.report import MARKS, about_quotation, status_name, summary
 from youju.language import say, speaking
 from youju.settings import OWN_OUTPUT_MARK
-from youju.text.lines import unwrapped
+from youju.text.markdown import plain
 from youju.text.spans import Span
 
 if TYPE_CHECKING:
     from youju.evidence.draft import DraftReport
-
-_MARKUP = re.compile(r"[\\`*_\[\]<>|~&#!$%=]|^[-+]|(?<=\d)[.)](?= )|:(?=//)")
 
 
 def as_json(answer: "Answer | DraftReport") -> str:
@@ -61,11 +58,6 @@ def _entry(span: Span) -> list[str]:
         say("- Characters: ", "- 字符位置：") + f"{span.start}–{span.end}",
     ]
     return [f"> {plain(span.quote)}", "\n".join(facts)]
-
-
-def plain(text: str) -> str:
-    """Text that Markdown shows as it is."""
-    return _MARKUP.sub(r"\\\g<0>", unwrapped(text))
 
 
 _FORMATS = {".md": as_markdown, ".markdown": as_markdown, ".json": as_json}

@@ -18,7 +18,6 @@ from youju.text.sentences import sentences
 from youju.text.spans import Evidence
 
 _MARKER = re.compile(r"\s*[\[【][^\W\d]?(\d{1,6}(?:\s*[,，、]\s*[^\W\d]?\d{1,6})*)[\]】]")
-_WHOLE_SENTENCE = re.compile(r"[^.…,，].*[^.…][.。!！][\"'”’」』)）]*|.*[。.!！?？][”’」』\"]")
 _LONGEST_SENTENCE = 1000
 
 
@@ -172,8 +171,6 @@ def _checked(reply: Any, cited: list[Cited]) -> list[_Written]:
 def _sentence(text: str, numbers: list[int], cited: list[Cited]) -> _Written:
     if not numbers or numbers[0] < 1 or numbers[-1] > len(cited):
         return _Written(text, (), "citation", f"It must cite evidence numbered from 1 to {len(cited)}.")
-    if not _WHOLE_SENTENCE.fullmatch(text):
-        return _Written(text, (), "fragment", "It must be a whole sentence, with its full stop.")
     evidence, finding = support(text, [cited[number - 1] for number in numbers])
     with speaking("en"):
         return _Written(text, (), finding.cause, finding.reason) if finding else _Written(text, evidence)

@@ -18,6 +18,8 @@ _MODULES = {
     "repl": "asking",
     "verify": "verifying",
     "graph": "graph",
+    "pages": "pages",
+    "serve": "hosts",
     "review": "review",
     "audit": "review",
     "memory": "memory",

@@ -14,12 +14,15 @@ from youju.text.spans import Evidence
 Cited = tuple[Evidence, Passage]
 
 _ORDINARY = frozenset(fold(",.;:'\"()-，。；：、“”‘’「」『』《》（）—–·"))
+_WHOLE_SENTENCE = re.compile(r"[^.…,，].*[^.…][.。!！][\"'”’」』)）]*|.*[。.!！?？][”’」』\"]")
 _LINK = re.compile(r"[a-z]+://\S+|www\.\S+|\S+@\S+|<\w[^>]*>")
 _LONGEST_TRANSLATION = 6
 
 
 def support(sentence: str, cited: Sequence[Cited]) -> tuple[tuple[Evidence, ...], Finding | None]:
     """The citations that state the sentence; or none, and why. Two sources never add up to one statement."""
+    if not _WHOLE_SENTENCE.fullmatch(sentence):
+        return (), Finding("fragment")
     by_passage: dict[Passage, list[Evidence]] = defaultdict(list)
     for evidence, passage in cited:
         by_passage[passage].append(evidence)

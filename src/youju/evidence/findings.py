@@ -6,7 +6,7 @@ from youju.language import say
 
 Cause = Literal[
     "number", "other_number", "name", "quotation", "negation_added", "negation_dropped", "hedge_added", "hedge_dropped",
-    "direction", "opposite", "replaced", "relation", "words", "scattered", "empty",
+    "direction", "opposite", "replaced", "relation", "words", "scattered", "empty", "fragment",
 ]  # fmt: skip
 
 # These show that the source says otherwise. The rest show only that it does not say so.
@@ -29,6 +29,7 @@ _REASONS: dict[Cause, tuple[str, str]] = {
     "replaced": ("The claim has “{0}” where the source has “{1}”.", "这句话作“{0}”，原文此处作“{1}”。"),
     "relation": ("The source does not state the relation “{0}”.", "原文没有说到“{0}”这层关系。"),
     "words": ("The source does not say: {0}.", "原文没有说到：{0}。"),
+    "fragment": ("It is not a whole sentence with its full stop.", "这不是完整的句子。"),
     "empty": ("It states nothing that could be checked.", "这句话没有可以核对的内容。"),
     "scattered": ("The source has these words, but not as this statement.", "原文有这些词，但说的不是这件事。"),
 }

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from youju.graph.extraction.aliases import birth_years
 from youju.graph.extraction.found import Name, Names, Statement
+from youju.graph.extraction.machines import with_machines
 from youju.graph.extraction.names import find_names
 from youju.graph.extraction.relations import find_statements, load_patterns
 from youju.graph.keys import name_key, relation_key
@@ -32,6 +33,8 @@ def extract(about: About, text: str, passages: list[NewPassage], patterns: str) 
     folded = fold(text)
     names = find_names(text, folded, about.title, about.aliases)
     statements = find_statements(text, folded, names, load_patterns(patterns))
+    names, hosting = with_machines(text, folded, names)
+    statements += hosting
     mentions = [mention for mention in _with_ends(names.mentions, statements) if _key(mention.name)]
     authors = [Name(0, 0, "person", one) for one in about.author.split(", ") if one]
     identify = _identifier(folded, names)

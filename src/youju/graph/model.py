@@ -7,7 +7,7 @@ from youju.text.spans import Evidence, Span
 from youju.text.tiers import Tier
 
 # An import may bring others.
-ENTITY_TYPES = ("person", "place", "organization", "work", "concept", "event", "title", "name")
+ENTITY_TYPES = ("person", "place", "organization", "work", "concept", "event", "system", "title", "name")
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from youju.errors import InvalidInput
 
 # Raise it whenever extraction changes: the next `add` then reads every source again.
-_EXTRACTION_VERSION = 1
+_EXTRACTION_VERSION = 2
 USER_RELATIONS = "relations.toml"
 
 

@@ -33,13 +33,17 @@ def prepare_files(extraction: Extraction, files: list[FileState]) -> list[Outcom
         try:
             name = os.path.splitext(os.path.basename(file.path))[0]
             document = read_file(file.path)
-            is_own = document.text.startswith(OWN_OUTPUT_MARK)
-            outcomes.append(Outcome(file, None if is_own else prepare(document, name, extraction)))
+            outcomes.append(Outcome(file, None if is_own_output(document) else prepare(document, name, extraction)))
         except UnreadableFile as problem:
             # A fault of the disk or the network may pass, so such a file is tried again next time.
             passing = isinstance(problem.__cause__, OSError)
             outcomes.append(Outcome(file._replace(stamp="") if passing else file, None, problem))
     return outcomes
+
+
+def is_own_output(document: Document) -> bool:
+    """Someone may have written above the mark."""
+    return f"\n{OWN_OUTPUT_MARK}\n" in f"\n{document.text[:20_000]}\n"
 
 
 def prepare_rows(extraction: Extraction, rows: list[Document]) -> list[NewSource]:

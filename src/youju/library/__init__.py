@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Self
 from youju.errors import MissingFolder
 from youju.governance.people import OWNER, Person
 from youju.search.options import checked_limit, collection_name, scope_of
-from youju.settings import default_library
+from youju.settings import DEFAULT_COLLECTION, default_library
 from youju.store.store import Store, View
 
 # Each part is imported when first used, so that a search from a new process loads only what it needs.
@@ -22,10 +22,13 @@ if TYPE_CHECKING:
     from youju.answer.types import Answer
     from youju.evidence.draft import DraftReport
     from youju.evidence.verify import Verdict
+    from youju.ingest.excerpts import Excerpt
     from youju.ingest.report import AddReport, Progress
     from youju.library.graph import Graph
     from youju.library.memory import Memories
     from youju.library.models import Models
+    from youju.library.overview import Overview
+    from youju.library.pages import Pages
     from youju.library.review import Review
     from youju.models.caller import Caller
     from youju.search.hits import Hits
@@ -99,6 +102,13 @@ class Library:
 
         return Models(self._store, offline=self._offline)
 
+    def pages(self, collection: Collections = None, *, memories: Memories | None = None) -> Pages:
+        """Entities' profiles and pages. Given `library.memory`, they include what it remembers."""
+        from youju.library.pages import Pages
+
+        context = memories.context if memories else None
+        return Pages(self._store, scope_of(self._store, collection), context, self.person, offline=self._offline)
+
     def add(
         self,
         *paths: PathLike,
@@ -130,8 +140,47 @@ class Library:
 
         return watch(self._store, paths, SyncOptions(collection_name(collection), prune, graph, progress), stop)
 
-    def sources(self, *, collection: Collections = None, within: PathLike | None = None) -> list[Source]:
-        return self._store.catalogue.sources(scope_of(self._store, collection, within))
+    def receive(self, name: str, data: Iterator[bytes], *, collection: str | None = None) -> AddReport:
+        """Add a file's bytes, as the source `uploads/NAME`. The same name again replaces it."""
+        from youju.ingest.received import receive_file
+
+        return receive_file(self._store, collection_name(collection) or DEFAULT_COLLECTION, name, data)
+
+    def collections(self) -> list[str]:
+        return self._store.catalogue.collections()
+
+    def sources(
+        self,
+        *,
+        collection: Collections = None,
+        within: PathLike | None = None,
+        containing: str = "",
+        offset: int = 0,
+        limit: int = 2**62,
+    ) -> list[Source]:
+        """`containing` is part of a label or a title."""
+        return self._store.catalogue.sources(scope_of(self._store, collection, within), containing, offset, limit)
+
+    def excerpt(
+        self,
+        source: str,
+        start: int = 0,
+        end: int = 0,
+        *,
+        collection: Collections = None,
+        file: str = "",
+        reach: int = 3000,
+    ) -> Excerpt:
+        """A span of a source, with up to `reach` characters on either side."""
+        from youju.ingest.excerpts import excerpt
+
+        return excerpt(self._store, scope_of(self._store, collection), source, file, start, end, reach)
+
+    def overview(self) -> Overview:
+        """Counts that are quick to take, and each role's models."""
+        from youju.library.overview import overview
+
+        return overview(self._store, scope_of(self._store, None), self.models.roles(), self.caveat())
 
     def source(self, name: PathLike, *, collection: Collections = None) -> SourceText:
         """A source with its stored text, by label, by the end of its label, or by path."""

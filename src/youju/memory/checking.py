@@ -5,10 +5,9 @@ from youju.evidence.verify import Verdict, verify
 from youju.language import say, speaking
 from youju.memory.context import Context
 from youju.memory.recall import matching
-from youju.memory.types import Memory, described
+from youju.memory.types import Memory, described, evidence_in
 from youju.search.query import language_of
 from youju.store.store import Store, View
-from youju.text.spans import Evidence
 
 _MEMORIES_READ = 4
 
@@ -20,7 +19,7 @@ def verify_with_memory(store: Store, context: Context, claim: str, view: View) -
         checks = [(check(claim, one.text, f"{one.title}。{one.speaker}"), one) for one in described(store, rows, sight)]
         verdicts = [documents]
         for checked, memory in sorted(checks, key=lambda pair: merit(pair[0]), reverse=True):
-            evidence = tuple(_evidence(memory, *sentence) for sentence in checked.sentences)
+            evidence = tuple(evidence_in(memory, *sentence) for sentence in checked.sentences)
             if checked.status == "supported" and not _is_outdated(claim, memory):
                 verdicts.append(
                     Verdict(
@@ -47,9 +46,3 @@ def _is_outdated(claim: str, memory: Memory) -> bool:
     for words in memory.outdated:
         rest = rest.replace(words, "")
     return bool(memory.outdated) and check(claim, rest, f"{memory.title}。{memory.speaker}").status != "supported"
-
-
-def _evidence(memory: Memory, start: int, end: int) -> Evidence:
-    """A confirmed memory is a person's note."""
-    title = memory.title or " ".join(filter(None, (memory.speaker, memory.at[:10])))
-    return Evidence(memory.source, start, end, memory.text[start:end], title, memory.layer, "", None, None, "A")

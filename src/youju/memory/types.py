@@ -8,6 +8,7 @@ from youju.memory.context import layer_of
 from youju.memory.superseding import Found, with_successors
 from youju.store.memories import MemoryRow, Sight
 from youju.store.store import Store
+from youju.text.spans import Evidence
 
 
 @dataclass(frozen=True)
@@ -47,3 +48,20 @@ def memory_of(found: Found | MemoryRow) -> Memory:
 
 def described(store: Store, rows: Sequence[MemoryRow], sight: Sight) -> list[Memory]:
     return list(map(memory_of, with_successors(store, rows, sight)))
+
+
+def evidence_in(memory: Memory, start: int, end: int) -> Evidence:
+    """A confirmed memory is a person's note."""
+    title = memory.title or " ".join(filter(None, (memory.speaker, memory.at[:10])))
+    return Evidence(
+        memory.source,
+        start,
+        end,
+        memory.text[start:end],
+        title,
+        memory.layer,
+        "",
+        None,
+        None,
+        "A" if memory.confirmed else "C",
+    )

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -74,10 +74,21 @@ class Catalogue:
         count: int = self._db.value(f"SELECT count(*) {_SOURCES} WHERE {condition}", parameters)
         return count
 
-    def sources(self, scope: Scope) -> list[Source]:
+    def sources(self, scope: Scope, containing: str = "", offset: int = 0, limit: int = 2**62) -> list[Source]:
         condition, parameters = scope_clause(scope)
-        sql = f"SELECT {_SOURCE_FIELDS} {_SOURCES} WHERE {condition} ORDER BY f.collection, f.label, s.id"
-        return [_source(row) for row in self._db.rows(sql, parameters)]
+        sql = (
+            f"SELECT {_SOURCE_FIELDS} {_SOURCES} WHERE {condition} AND (instr(s.label, ?) > 0 OR instr(s.title, ?) > 0)"
+        )
+        sql += " ORDER BY f.collection, f.label, s.id LIMIT ? OFFSET ?"
+        return [_source(row) for row in self._db.rows(sql, [*parameters, containing, containing, limit, offset])]
+
+    def source(self, source_id: int) -> Source:
+        return _source(self._db.rows(f"SELECT {_SOURCE_FIELDS} {_SOURCES} WHERE s.id = ?", [source_id])[0])
+
+    def labels(self, source_ids: Iterable[int]) -> dict[int, tuple[str, str, str, str]]:
+        """The label, title, collection and path of each."""
+        sql = f"SELECT s.id, s.label, s.title, f.collection, f.path {_SOURCES} WHERE s.id IN ({{}})"
+        return {row[0]: row[1:] for row in self._db.rows_among(sql, source_ids)}
 
     def named(self, label: str, scope: Scope) -> list[tuple[int, str, str]]:
         """Id, collection and path of the sources with this label, or else of those whose label ends with it."""
@@ -181,6 +192,7 @@ class Catalogue:
         for source_id, *stored in self._db.rows(sql, [file_id, source.row_id]):
             if stored[0].startswith(source.digest) and stored[1] == label:
                 return "unchanged"
+            self._model_work.carry_quotes(source_id, last["sources"] + 1, (one.text for one in source.passages))
             if stored[0][:CONTENT_DIGITS] == source.digest[:CONTENT_DIGITS]:
                 self._model_work.carry(source_id, last["sources"] + 1, last["passages"] + 1)
             self._delete([source_id])

@@ -119,6 +119,19 @@ class GraphReader:
     def relations(self) -> list[Cited]:
         return self._cited("1 IN ({})", [1])
 
+    def related_keys(self) -> list[str]:
+        """Of the names at either end of a relation."""
+        ends = [
+            f"SELECT {end}_key FROM relations WHERE {end}_type <> 'value' AND {self._visible}"
+            for end in ("subject", "object")
+        ]
+        return [key for (key,) in self._db.rows(" UNION ".join(ends), self._parameters * 2)]
+
+    def count(self) -> int:
+        """Of the statements of relations."""
+        count: int = self._db.value(f"SELECT count(*) FROM relations WHERE {self._visible}", self._parameters)
+        return count
+
     def predicates(self) -> list[str]:
         sql = f"SELECT DISTINCT predicate FROM relations WHERE {self._visible} ORDER BY predicate"
         return [predicate for (predicate,) in self._db.rows(sql, self._parameters)]

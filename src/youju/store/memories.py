@@ -234,6 +234,9 @@ class Memories:
         self._db.write_if_free("UPDATE memories SET uses = uses + 1, used = ? WHERE id = ?", [now, memory_id])
 
     def delete(self, refs: Sequence[int]) -> None:
+        # A person's profile of an entity that only memories name is kept under their place.
+        named = "SELECT n.key FROM memory_names n JOIN memories m ON m.id = n.memory_id WHERE m.ref IN ({})"
+        keys = self._db.rows_among(named, refs)
         for table in ("memory_facts", "memory_undo"):
             self._db.rows_among(
                 f"DELETE FROM {table} WHERE memory_id IN (SELECT id FROM memories WHERE ref IN ({{}}))", refs
@@ -245,6 +248,8 @@ class Memories:
             ("memories", "ref"),
         ):
             self._db.rows_among(f"DELETE FROM {table} WHERE {column} IN ({{}})", refs)
+        unnamed = "NOT EXISTS (SELECT 1 FROM memory_names WHERE key = entity)"
+        self._db.run_many(f"DELETE FROM profiles WHERE entity = ? AND substr(scope, 1, 1) <> '[' AND {unnamed}", keys)
 
     def _where(self, condition: str, values: Iterable[object], sight: Sight) -> list[MemoryRow]:
         seen, parameters = visible(sight)

@@ -160,7 +160,28 @@ def m005_memory(db: Database) -> None:
         db.rows(statement)
 
 
-MIGRATIONS = (m001_sources, m002_graph, m003_review, m004_models, m005_memory)
+def m006_profiles(db: Database) -> None:
+    for statement in (
+        """CREATE TABLE profiles (
+            id INTEGER PRIMARY KEY, scope TEXT NOT NULL, entity TEXT NOT NULL, text TEXT NOT NULL, origin TEXT NOT NULL,
+            digest TEXT NOT NULL, cited TEXT NOT NULL, UNIQUE (entity, scope))""",
+        """CREATE TABLE profile_quotes (
+            profile_id INTEGER NOT NULL REFERENCES profiles (id) ON DELETE CASCADE, source_id INTEGER NOT NULL,
+            quote TEXT NOT NULL)""",
+        "CREATE INDEX quotes_by_profile ON profile_quotes (profile_id)",
+        "CREATE INDEX quotes_by_source ON profile_quotes (source_id)",
+        """CREATE TABLE memory_graphs (
+            memory_id INTEGER PRIMARY KEY REFERENCES memories (id) ON DELETE CASCADE, graph TEXT NOT NULL)""",
+        """CREATE TABLE memory_names (
+            key TEXT NOT NULL, memory_id INTEGER NOT NULL REFERENCES memories (id) ON DELETE CASCADE,
+            PRIMARY KEY (key, memory_id))""",
+        "CREATE INDEX names_by_memory ON memory_names (memory_id)",
+        "INSERT INTO counters VALUES ('profiles', 0)",
+    ):
+        db.rows(statement)
+
+
+MIGRATIONS = (m001_sources, m002_graph, m003_review, m004_models, m005_memory, m006_profiles)
 
 
 def migrate(db: Database) -> None:

@@ -1,6 +1,6 @@
 """What models have done for the library: cached replies, tokens spent, and passages read. It leaves with its source."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from youju.store.database import Database
@@ -70,7 +70,17 @@ class ModelWork:
         self._db.rows(sql, [new_id, new_id, old_id])
         self._db.rows("UPDATE names SET source_id = ? WHERE source_id = ? AND role = 'model'", [new_id, old_id])
 
+    def carry_quotes(self, old_id: int, new_id: int, passages: Iterable[str]) -> None:
+        """A source is edited. A profile stays as long as the sentences that it was written from do."""
+        quotes = self._db.rows("SELECT DISTINCT quote FROM profile_quotes WHERE source_id = ?", [old_id])
+        text = "".join(passages) if quotes else ""
+        sql = "UPDATE profile_quotes SET source_id = ? WHERE source_id = ? AND quote = ?"
+        self._db.run_many(sql, [(new_id, old_id, quote) for (quote,) in quotes if quote in text])
+
     def forget(self, source_id: int) -> None:
+        self._db.rows(
+            "DELETE FROM profiles WHERE id IN (SELECT profile_id FROM profile_quotes WHERE source_id = ?)", [source_id]
+        )
         sql = "DELETE FROM replies WHERE id IN (SELECT reply_id FROM reply_sources WHERE source_id = ?)"
         self._db.rows(sql, [source_id])
         for table in ("vectors", "extractions"):

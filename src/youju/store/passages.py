@@ -1,5 +1,6 @@
 """Reading passages, and the record of changes that the index follows."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -60,6 +61,17 @@ class Passages:
         rows = self._db.rows(f"{sql} WHERE {_SEARCHED} AND {condition} ORDER BY s.id", parameters)
         return [id_ for first, last in rows for id_ in range(first, last + 1)]
 
+    def between_offsets(self, source_id: int, start: int, end: int) -> list[Passage]:
+        """The passages of a source that hold these characters. Ids rise with offsets."""
+        ends = self._db.rows("SELECT first_passage, last_passage FROM sources WHERE id = ?", [source_id])
+        ids = range(ends[0][0], ends[0][1] + 1) if ends else range(0)
+
+        def start_of(passage_id: int) -> int:
+            return int(self._db.value("SELECT start FROM passages WHERE id = ?", [passage_id]) or 0)
+
+        first, last = (max(bisect_right(ids, offset, key=start_of) - 1, 0) for offset in (start, max(end - 1, start)))
+        return self.get(ids[first : last + 1])
+
     def holding(self, span: "Span") -> Passage | None:
         """The passage in which a span begins, widened to its end; None if the source no longer says that."""
         sql = f"""{_SELECT} AND p.id = (SELECT max(q.id) FROM sources t JOIN files g ON g.id = t.file_id
@@ -85,10 +97,11 @@ class Passages:
         rows = self._db.rows(f"{sql} (SELECT last_passage FROM sources WHERE id = ?) ORDER BY p.id", [source_id] * 2)
         return [Passage(*row) for row in rows]
 
-    def count(self) -> int:
+    def count(self, scope: Scope | None = None) -> int:
         """Of the passages that are searched."""
+        condition, parameters = scope_clause(scope or Scope())
         sql = "SELECT sum(last_passage - first_passage + 1) FROM sources s JOIN files f ON f.id = s.file_id"
-        return self._db.value(f"{sql} WHERE {_SEARCHED}") or 0
+        return self._db.value(f"{sql} WHERE {_SEARCHED} AND {condition}", parameters) or 0
 
     def incomplete_sources(self) -> list[str]:
         """Labels of the sources that have lost a passage."""

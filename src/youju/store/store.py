@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from youju.store.health import Health
     from youju.store.indexer import Indexer
     from youju.store.model_work import ModelWork
+    from youju.store.profiles import Profiles
     from youju.store.review import ReviewRecords
     from youju.store.vectors import Matrix, Vectors
 
@@ -98,7 +99,7 @@ class Store:
         self._db = Database(folder / "library.sqlite", patience)
         migrate(self._db)
         self.passages = Passages(self._db)
-        self._identity = identity = self._db.value("SELECT identity FROM library")
+        self.identity = identity = self._db.value("SELECT identity FROM library")
         self._index = Index(folder / "youju-index" / f"{LAYOUT}-{identity}")
         self.memories = Memories(self._db)
         self.memory_notes = MemoryNotes(self._db)
@@ -137,10 +138,16 @@ class Store:
         return Caches(self._db)
 
     @cached_property
+    def profiles(self) -> "Profiles":
+        from youju.store.profiles import Profiles
+
+        return Profiles(self._db)
+
+    @cached_property
     def vectors(self) -> "Vectors":
         from youju.store.vectors import Vectors
 
-        return Vectors(self._db, self.folder / "youju-index" / f"vectors-{self._identity}")
+        return Vectors(self._db, self.folder / "youju-index" / f"vectors-{self.identity}")
 
     def view(self, scope: Scope) -> View:
         """Brings the index up to date first if it is missing or far behind, and nobody else is doing so."""

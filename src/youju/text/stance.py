@@ -19,7 +19,8 @@ _WORDS: dict[Stance | None, str] = {
     "doubt": """
         相传 据说 据传 据称 据闻 据信 传说 传闻 传言 谣传 世传 俗传 旧传 听说 或云 或曰 或谓 一说 一云 有人说
         有人认为 旧题 托名 误传 误以为 误认为 谎称 可能 也许 或许 大概 似乎 好像 恐怕 疑似 疑为 怀疑 推测 猜测 未必
-        不一定 是否 是不是 may might perhaps potentially presumably arguably possibly probably maybe likely unlikely reportedly allegedly alleged
+        不一定 是否 是不是 may might perhaps potentially presumably arguably possibly probably maybe likely unlikely
+        reportedly allegedly alleged
         supposedly purportedly apparently rumou?r(?:s|ed)? legend tradition traditionally
         (?:is|are|was|were)_(?:said|thought|believed) seems? seemed suggests?_that whether mistakenly wrongly
         falsely""",

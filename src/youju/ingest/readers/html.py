@@ -9,6 +9,7 @@ from youju.ingest.readers.document import Document
 from youju.ingest.readers.layout import joined, one_line, row_blocks, unwrapped
 from youju.ingest.readers.metadata import metadata_of, real_title
 from youju.ingest.readers.plain import read_text
+from youju.settings import OWN_OUTPUT_MARK
 
 _UNSEEN = re.compile("script|style|nav|noscript|template|iframe|svg|select|button|annotation|rt|rp|rtc")
 _BLOCK = re.compile(
@@ -23,7 +24,8 @@ _BREAK = "\0"  # Stands for <br> until the white space around it is settled. Tex
 
 
 def read(path: str) -> Document:
-    return parse(read_text(path))
+    markup = read_text(path)
+    return Document(OWN_OUTPUT_MARK) if OWN_OUTPUT_MARK in markup[:200] else parse(markup)
 
 
 def parse(markup: str) -> Document:
