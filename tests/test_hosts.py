@@ -159,6 +159,10 @@ def test_the_hook_records_turns_and_cues_them_in_other_conversations_only(hook):
         "数据库密码是Zq81abc，别外传",
         "my password is Zq81!",
         "-----BEGIN RSA PRIVATE KEY-----\nZq81\n-----END RSA PRIVATE KEY-----",
+        "mysql -u root -pZq81pass db",
+        "curl -u bob:Zq81pass example.com",
+        "Cookie: theme=dark; sessionid=Zq81abcdefghijkl",
+        "账号 root / Zq81@2026",
         "ghp_Zq81abcdefghijklmnopqrstuv",
     ],
 )
@@ -267,7 +271,7 @@ def test_the_hermes_plugin_that_connect_writes_remembers_across_sessions(youju, 
     youju("connect", "hermes", "--write", "--in", home)
     assert (home / "config.yaml").read_text(
         "utf-8"
-    ) == "model: x  # mine\nmemory:\n    provider: youju\n    enabled: true\ntools: []\n"
+    ) == "model: x  # mine\nmemory:\n    provider: youju\n    enabled: true\n#     provider: old\ntools: []\n"
     threads, providers = [], []
 
     def spawn(target, *, name):

@@ -128,6 +128,8 @@ def test_use_and_age_only_change_the_order(memory):
         ("去年五月", "2025-05-01", "2025-05-31"),
         ("三天前", "2026-03-08", "2026-03-08"),
         ("二〇二四年十二月三日", "2024-12-03", "2024-12-03"),
+        ("三天后", "2026-03-14", "2026-03-14"),
+        ("14 Mar 2025", "2025-03-14", "2025-03-14"),
         ("last May", "2025-05-01", "2025-05-31"),
         ("last Monday", "2026-03-09", "2026-03-09"),
         ("two weeks ago", "2026-02-23", "2026-03-01"),
@@ -159,6 +161,14 @@ def test_a_question_s_date_prefers_that_day(memory):
         ("我在腾讯工作。", "我上个月跳槽到了阿里。", "我在哪里上班？"),
         ("服务端口是8080", "服务端口改成9090了", "服务端口是多少"),
         ("我的手机号是 13800000000", "我的新手机号是 13900000000", "我的手机号"),
+        ("我的手机号是13800001111", "更正：我的手机号是13900002222", "我的手机号"),
+        ("我住在北京", "我不住北京了，现在住杭州", "我住在哪里"),
+        ("我住在朝阳区", "我搬到上海了", "我住在哪里"),
+        ("周会是周一上午十点", "周会改到周三下午了", "周会是什么时候"),
+        ("We use npm for packages", "We switched from npm to pnpm", "Do we use npm?"),
+        ("My email is a@old.com", "My email is now a@new.com", "my email"),
+        ("I work at Google", "I left Google and joined Stripe", "Where do I work?"),
+        ("The timeout is 30 seconds", "Actually the timeout is 60 seconds, not 30", "timeout"),
         ("I live in Berlin.", "I just moved to Lisbon.", "Where do I live?"),
         ("My favourite editor is Vim", "My favourite editor is Helix", "What is my favourite editor?"),
     ],
@@ -187,6 +197,10 @@ def test_a_new_value_supersedes_the_old_one_reversibly(memory, old, new, questio
         ("如果顺利，我就搬到上海", {}),
         ("我搬到上海了吗？", {}),
         ("我住在北京海淀", {}),
+        ("我住在朝阳区", {}),
+        ("我住在五楼", {}),
+        ("我这周出差，住在汉庭酒店", {}),
+        ("我下个月搬到上海", {}),
         ("妈妈很高兴，搬到上海了", {}),
         ("我搬到上海了", {"speaker": "同事"}),
         ("我搬到上海了", {"layer": "global"}),
@@ -198,6 +212,56 @@ def test_nothing_else_retires_a_fact(memory, new, how):
     old = memory.store("我住在北京", at="2025-01-01")
     memory.store(new, **how)
     assert memory.open(old.id).memory.outdated == ()
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("The API port is 8000", "The API port is blocked by the firewall"),
+        ("The deadline is March 1", "The deadline is tight"),
+        ("我的手机号是13800001111", "我的手机号是保密的"),
+        ("I work at Google", "I work at night"),
+        ("我在腾讯工作", "我今天在家工作"),
+        ("I live in Berlin", "I live in a small flat with two cats"),
+        ("We use npm", "We use eslint"),
+        ("导师是王教授", "导师是个好人"),
+    ],
+)
+def test_a_remark_is_no_new_value(memory, old, new):
+    saved = memory.store(old, at="2025-01-01")
+    memory.store(new)
+    assert memory.open(saved.id).memory.outdated == ()
+
+
+@pytest.mark.parametrize("text", ["目前天气很好", "如今天下太平", "后天免疫系统很复杂", "You may 2x the limit"])
+def test_words_that_only_look_like_dates(memory, text):
+    assert memory.store(text).dates == ()
+
+
+def test_a_few_notes_are_cued_by_their_subject_and_a_repeated_prompt_does_not_crowd_them_out(memory):
+    notes = {
+        "推荐一道有花生的菜": "我对花生过敏",
+        "install lodash with npm": "We use pnpm, never npm, in this repo",
+        "deploy to staging": "The staging server is at 192.0.2.7",
+        "帮我部署一下": "部署前一定要备份数据库",
+    }
+    for note in (*notes.values(), "我女儿的生日是5月3日"):
+        memory.store(note)
+    for thread in "abc":
+        for prompt, note in notes.items():
+            assert [
+                line.split(" ", 2)[2] for line in memory.cues(prompt, thread=thread).splitlines() if line[0] == "#"
+            ] == [note]
+            memory.record(prompt, "user", thread)
+    assert memory.cues("我对这个结果不满意") == ""
+
+
+def test_an_agent_cannot_make_a_person_s_memory_global_or_keep_a_key(library, memory, tmp_path):
+    agent, elsewhere = memory.of(agent=True), library.memory.of(project=tmp_path / "b")
+    saved = memory.store("甲方的报价是九十万")
+    assert (agent.promote(saved.id).status, elsewhere.recall("报价")) == ("pending", [])
+    assert (memory.confirm(saved.id).layer, len(elsewhere.recall("报价"))) == ("global", 1)
+    assert agent.store("the key is sk-abc123def456ghi789jkl012").text == "the key is [secret]"
 
 
 def test_only_the_outdated_part_of_a_memory_is_marked_and_moving_back_counts(memory):
@@ -347,13 +411,13 @@ def test_a_higher_resolution_splits_clusters_and_links_between_them_are_bridges(
 
 
 def test_export_and_import_carry_history_links_and_standing(memory, tmp_path):
-    first = memory.store("我住在北京", "甲", "2025-01-01", title="住处")
+    first = memory.store("我住在北京", "甲", "2025/1/1 9:30", title="住处")
     memory.update(first.id, "我住在天津")
     memory.of(agent=True).store("通勤要一小时", causes=[first.id], layer="global")
     memory.store("待定的事", pending=True)
     assert memory.export(tmp_path / "out.jsonl") == 4
     with Library(tmp_path / "second") as second:
-        copy = second.memory.of(project=memory.context.project)
+        copy = second.memory.of(project=tmp_path / "moved")
         assert (copy.import_(tmp_path / "out.jsonl"), copy.import_(tmp_path / "out.jsonl")) == (4, 0)
         assert (copy.open("住处"), texts(copy.latest(state="pending"))) == (memory.open("住处"), ["待定的事"])
         (tmp_path / "bad.jsonl").write_text('{"text": "好的一行"}\n{"text": "坏", "at": "someday"}', encoding="utf-8")

@@ -57,7 +57,7 @@ def checked_table(table: Table, prefix: str, keys: Mapping[str, Types]) -> Table
             )
         types = kinds if isinstance(kinds := keys[key], tuple) else (kinds,)
         if type(value) not in types or (type(value) in (int, float) and not 0 <= value < 1e12):
-            example = _EXAMPLES[types[0]]
+            example = _EXAMPLES[types[0]] + " (no quotation marks)" * (isinstance(value, str) and types[0] is not dict)
             raise bad_setting(prefix + key, f"needs a value such as {example}", f"的值应形如 {example}")
     return table
 

@@ -66,7 +66,7 @@ def hook_command() -> int:
 @click.option(
     "--in",
     "folder",
-    type=click.Path(path_type=Path),
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
     help=say("The project, or the host's home.", "项目目录，或宿主程序的主目录。"),
 )
 @click.option("--profile", default="web", show_default=True, help=say("DSH's profile.", "DSH 的 profile。"))

@@ -55,7 +55,16 @@ def _command(name: str, english: str, chinese: str, show: Callable[[Any], None] 
         @reporting
         @wraps(function)
         def run(project: str | None, session: str | None, as_agent: bool, as_json: bool, **arguments: Any) -> None:
-            result = function(open_library().memory.of(project=project, session=session, agent=as_agent), **arguments)
+            memory = open_library().memory.of(project=project, session=session, agent=as_agent)
+            result = function(memory, **arguments)
+            if result == [] and not as_json:
+                where = one_line(memory.context.project)
+                click.echo(
+                    say(
+                        f"No memories found, in the project {where} or globally.",
+                        f"在项目 {where} 和全局层中都没有找到记忆。",
+                    )
+                )
             print_json(result) if as_json else (show or _print_memories)(result)
 
         return run
@@ -64,8 +73,6 @@ def _command(name: str, english: str, chinese: str, show: Callable[[Any], None] 
 
 
 def _print_memories(memories: Memory | Sequence[Memory], indent: str = "") -> None:
-    if not memories:
-        click.echo(say("No memories found.", "没有找到记忆。"))
     for one in [memories] if isinstance(memories, Memory) else memories:
         states = [one.status] * (one.status != "current") + ["unconfirmed"] * (
             not one.confirmed and one.status != "pending"
@@ -340,7 +347,10 @@ def _clusters(memory: "Memories", resolution: float) -> object:
     "export",
     "Write the memories to a new JSONL file.",
     "把记忆导出到新的 JSONL 文件。",
-    _counted("Rows written: {}.", "已导出 {} 行。"),
+    _counted(
+        "Rows written: {}. Other projects are included only with --all-projects.",
+        "已导出 {} 行。加上 --all-projects 才包括其他项目。",
+    ),
 )
 @click.argument("file", type=click.Path())
 @click.option("--all-projects", is_flag=True, help=say("Those of every project.", "包括所有项目的记忆。"))

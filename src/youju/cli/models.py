@@ -101,8 +101,17 @@ def extract_command(
     print_json(report) if as_json else click.echo(summary)
     for source in report.moderated_sources:
         warn(say("Refused in moderation: ", "审核拒绝：") + source)
-    if report.left or report.stopped:
+    if report.left and not (report.stopped or report.usage.calls):
+        warn(
+            say(
+                "--max-tokens leaves no room for one passage and its reply. Raise it.",
+                "--max-tokens 不够读完一段。请调高。",
+            )
+        )
+    elif report.left or report.stopped:
         warn(report.stopped + say(" Run it again to go on.", "再次运行即可继续。"))
+    if report.failed:
+        warn(say("Passages that failed are read again with --retry.", "失败的段落可用 --retry 重读。"))
     return INCOMPLETE if report.stopped or report.failed else 0
 
 
@@ -119,4 +128,4 @@ def embed_command(replace: bool, collections: tuple[str, ...], as_json: bool) ->
         f"{report.embedded:,} passages embedded with {report.model}; {report.total:,} have vectors. ",
         f"已用 {report.model} 为 {report.embedded:,} 段生成向量，共 {report.total:,} 段有向量。",
     )
-    print_json(report) if as_json else click.echo(one_line(summary) + spent(report.usage))
+    print_json(report) if as_json else click.echo(one_line(summary) + " " + spent(report.usage))

@@ -1,5 +1,6 @@
 """The command that checks a claim or a draft against the sources."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -33,6 +34,13 @@ def verify_command(
             say(
                 "Give a claim, or else --file with --export if you wish.",
                 "请给出一句话；或者用 --file，可另加 --export。",
+            )
+        )
+    if len(claim) == 1 and os.path.isfile(claim[0]):
+        raise click.UsageError(
+            say(
+                f"{claim[0]} is a file. To check it, use --file {claim[0]}",
+                f"{claim[0]} 是文件。核对稿件请用 --file {claim[0]}",
             )
         )
     if file is None:

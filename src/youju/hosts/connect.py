@@ -33,11 +33,7 @@ def edits(host: str, library: Path, folder: Path | None, profile: str) -> list[E
             Edit(project / ".claude" / "settings.local.json", _in_json(lambda settings: _add_hooks(settings, hook))),
             Edit(
                 project / ".mcp.json",
-                _in_json(
-                    lambda settings: settings.setdefault("mcpServers", {}).update(
-                        youju={"command": mcp[0], "args": mcp[1:]}
-                    )
-                ),
+                _in_json(lambda settings: _add_server(settings, mcp)),
             ),
         ]
     home = folder or Path(os.environ.get(f"{host.upper()}_HOME") or Path.home() / f".{host}")
@@ -94,6 +90,10 @@ def _in_json(change: Callable[[Any], object]) -> Callable[[str], str]:
     return merge
 
 
+def _add_server(settings: Any, command: list[str]) -> None:
+    settings.setdefault("mcpServers", {}).setdefault("youju", {}).update(command=command[0], args=command[1:])
+
+
 def _add_hooks(settings: Any, command: list[str]) -> None:
     for event in ("UserPromptSubmit", "Stop"):
         groups = settings.setdefault("hooks", {}).setdefault(event, [])
@@ -112,6 +112,11 @@ def _with_patch(text: str, patch: str) -> str:
     return merged
 
 
+def _aside(line: re.Match[str]) -> str:
+    """Hermes has one provider at a time. The former one stays as a comment."""
+    return f"# {line[0]}" if line[1] else ""
+
+
 def _with_provider(text: str) -> str:
     """As text, to keep its comments. The result is checked against the change that was meant."""
     wanted = yaml.safe_load(text) or {}
@@ -120,7 +125,7 @@ def _with_provider(text: str) -> str:
         r"(?m)^memory:[ \t]*(?:#.*)?\n((?:[ \t#].*\n|\n)*)", text := text.rstrip("\n") + "\n" * bool(text)
     ):
         indent = next(iter(re.findall(r"(?m)^( +)\w", block[1])), "  ")
-        lines = f"{indent}provider: youju\n" + re.sub(f"(?m)^{indent}provider:.*\n", "", block[1])
+        lines = f"{indent}provider: youju\n" + re.sub(f"(?m)^{indent}provider:(?: youju\n|(.*\n))", _aside, block[1])
         merged = text[: block.start(1)] + lines + text[block.end(1) :]
     else:
         merged = text + "memory:\n  provider: youju\n"

@@ -214,10 +214,12 @@ def _add_writing_tools(server: MCPServer, memory: Callable[[Call], Memories]) ->
 
 
 def _outcome(memory: Memory) -> Result:
-    waits = {"note": say("It waits for a person in `youju review`.", "已留在 `youju review` 中待人审定。")}
-    return {"id": memory.id, "status": memory.status, "layer": memory.layer, "confirmed": memory.confirmed} | (
-        waits if memory.status == "pending" else {}
-    )
+    if memory.status == "pending":
+        note = say(
+            "Nothing changes until a person decides it in `youju review`.", "经人在 `youju review` 中审定后才会生效。"
+        )
+        return {"id": memory.id, "status": memory.status, "note": note}
+    return {"id": memory.id, "status": memory.status, "layer": memory.layer, "confirmed": memory.confirmed}
 
 
 def _add_confirming(server: MCPServer, person: Callable[[Call], Memories]) -> None:

@@ -36,6 +36,8 @@ def embed_passages(
         store.vectors.clear()
     if (held := store.vectors.embedder()) and held.name != model.name:
         raise _other_model(held.name, model.name)
+    if held and (size := caller.embed(["有据"]).shape[1]) != held.dimensions:
+        raise _other_model(f"{held.name} ({held.dimensions})", f"{model.name} ({size})")
     done = store.vectors.embedded()
     wanted = [id_ for id_ in store.passages.ids(scope) if id_ not in done]
     size = model.provider.embed_batch

@@ -4,8 +4,9 @@ from collections import Counter
 
 from youju.language import say, speaking
 from youju.memory.context import Context
+from youju.memory.ranking import Asking, units_of
 from youju.memory.recall import gathered, matching
-from youju.memory.relevance import RELEVANT_ENOUGH, relevance
+from youju.memory.relevance import RELEVANT_ENOUGH, bears_on, relevance
 from youju.memory.superseding import Found
 from youju.search.query import language_of
 from youju.settings import MAX_QUERY_CHARACTERS
@@ -31,31 +32,38 @@ def cues(store: Store, context: Context, prompt: str, thread: str) -> str:
     if not any(map(str.isalnum, prompt)):
         return ""
     found = matching(store, context.sight(), prompt, _MOST_ENTRIES, not_thread=thread)
-    if relevance(found.matches, found.asking) < RELEVANT_ENOUGH:
+    asking = found.asking
+    bearing = [one for one in found.matches if bears_on(one, asking) or one.features.speaker_named]
+    found = found._replace(matches=[one for one in bearing if not _only_repeats(one.row, asking)])
+    if relevance(found.matches, asking) < RELEVANT_ENOUGH:
         return ""
-    memories = gathered(store, found, _MOST_ENTRIES, not_thread=thread)
+    memories = [
+        one for one in gathered(store, found, _MOST_ENTRIES, not_thread=thread) if not _only_repeats(one.row, asking)
+    ]
     memories = [one for one in memories if one.score >= memories[0].score - _WORTH_SHOWING]
     with speaking(language_of(prompt)):
         while memories:
             for most in (120, 80, 60, 45, 35, 28, 22, 18, 15, 13, _SHORTEST_ENTRY_TOKENS):
                 # The best entry has twice the room.
                 entries = [_entry(one, most * (2 - bool(number))) for number, one in enumerate(memories)]
-                if (
-                    estimated_tokens(
-                        text := "\n".join([OPENING, *entries, *_thoughts([one.row for one in memories]), CLOSING])
-                    )
-                    <= MOST_TOKENS
-                ):
+                text = "\n".join([OPENING, *entries, *_thoughts([one.row for one in memories]), CLOSING])
+                if estimated_tokens(text) <= MOST_TOKENS:
                     return text
             memories.pop()
     return ""
 
 
+def _only_repeats(row: MemoryRow, asking: Asking) -> bool:
+    """A turn that says the prompt again tells nothing."""
+    return (
+        row.role == "turn" and sum(len(unit) for unit in units_of(row.key[:300]) if unit not in asking.whole_key) <= 2
+    )
+
+
 def _entry(found: Found, most_tokens: int) -> str:
     memory = found.row
-    text = unwrapped(f"{memory.title}: {memory.summary or memory.text}" if memory.title else memory.text)[
-        : 4 * most_tokens + 1
-    ]
+    said = f"{memory.title}: {memory.summary or memory.text}" if memory.title else memory.text
+    text = unwrapped(said[: 8 * most_tokens])[: 4 * most_tokens + 1]
     cut = len(text)
     while estimated_tokens(text[:cut]) > most_tokens:
         cut -= 1 + cut // 20

@@ -14,6 +14,7 @@ from youju.store.memories import FactRow, LinkRow, MemoryRow, State
 from youju.store.store import Store
 from youju.text.dates import periods_in
 from youju.text.fold import fold
+from youju.text.secrets import without_secrets
 from youju.text.terms import BAR, key_of
 
 Ref = int | str
@@ -44,10 +45,16 @@ def keep(store: Store, context: Context, draft: Draft, *, pending: bool = False)
     origin = one_of("origin", draft.origin or ("agent" if context.is_agent else "person"), ORIGINS)
     if context.is_agent and origin == "person":
         raise InvalidInput("An agent cannot store words as a person's.", "智能体不能以人的名义存入记忆。")
+    if context.is_agent:
+        draft = draft._replace(text=_safe(draft.text), title=_safe(draft.title), summary=_safe(draft.summary))
     state: State = "pending" if pending or origin == "distilled" else "active"
     row = new_row(draft, context.place(draft.layer), origin, state)
     with store.writing():
         return add(store, row)
+
+
+def _safe(text: str) -> str:
+    return without_secrets(text) if len(text) <= MAX_MEMORY_CHARACTERS else text
 
 
 def new_row(draft: Draft, place: str, origin: str, state: State) -> MemoryRow:
@@ -89,7 +96,7 @@ def add(store: Store, row: MemoryRow) -> MemoryRow:
     fact_rows = []
     for fact in facts:
         # 我2015年搬到北京 holds from then, however late it is said. A date that is the value says nothing of that.
-        since = [last for words, _, last in periods if words in fact.words and fact.asked_by]
+        since = [last for words, _, last in periods if words in (fact.words or row.text) and fact.asked_by]
         stamp = min([row.stamp, *(datetime.fromisoformat(f"{day}T23:59").timestamp() for day in since if day > "1971")])
         fact_rows.append(FactRow(0, fact.slot, fact.value, fact.words, stamp, fact.replaces, fact.is_whole))
     key = BAR.join(
@@ -133,13 +140,25 @@ def _check(draft: Draft) -> None:
 def _moment(at: datetime | date | str | None) -> datetime:
     """A time with no zone is local."""
     try:
-        moment = datetime.now().replace(microsecond=0) if at is None else datetime.fromisoformat(str(at))
+        written = re.sub(r"^(\d{4})[/.年-](\d\d?)[/.月-](\d\d?)日?(?: (\d)(?=:))?", _padded, str(at).strip())
+        if (
+            re.search("[a-z]{3}", written)
+            and len(days := periods_in(written, date.today())) == 1
+            and not days[0].is_of_any_year
+        ):
+            written = str(days[0].first)
+        moment = datetime.now().replace(microsecond=0) if at is None else datetime.fromisoformat(written)
         return moment if moment.tzinfo else moment.astimezone()
     except (ValueError, OverflowError, OSError):
         raise InvalidInput(
             f"{str(at)[:40]!r} is not a date. Write it as 2026-05-08 or 2026-05-08T13:56.",
             f"{str(at)[:40]!r} 不是日期。请写成 2026-05-08 或 2026-05-08T13:56。",
         ) from None
+
+
+def _padded(day: re.Match[str]) -> str:
+    """A spreadsheet writes 2026/5/8 9:30."""
+    return f"{day[1]}-{day[2]:0>2}-{day[3]:0>2}" + (f" 0{day[4]}" if day[4] else "")
 
 
 def versions_of(store: Store, context: Context, ref: Ref) -> list[MemoryRow]:
@@ -190,9 +209,10 @@ def update(store: Store, context: Context, ref: Ref, changes: dict[str, str]) ->
         )
     with store.writing():
         old = living(store, context, ref)
+        changes = {name: _safe(one) if context.is_agent else one for name, one in changes.items()}
         # New words are said now, and new labels leave the date alone.
         at = None if changes.get("text", old.text) != old.text else old.at
-        role = "card" if old.role == "placeholder" and at is None else old.role
+        role = "card" if old.role == "placeholder" and at is None else old.role.replace("promotion", "")
         draft = Draft(old.text, old.title, old.summary, old.kind, "", old.speaker, at, old.thread, "", role, old.parent)
         origin = "agent" if context.is_agent else "person" if at is None else old.origin
         must_wait = old.state == "pending" or (context.is_agent and old.confirmed)
@@ -221,7 +241,12 @@ def promote(store: Store, context: Context, ref: Ref, layer: str | None) -> Memo
                 f"Memory {old.ref} is in the {layer_of(old.place)} layer, and only moves up: session, project, global.",
                 f"记忆 {old.ref} 位于 {layer_of(old.place)} 层，只能按 session、project、global 的顺序上移。",
             )
-        return _succeed(store, old, old._replace(place=context.place(layer or above[0]), expires=0, turn=0))
+        moved = old._replace(place=context.place(layer or above[0]), expires=0, turn=0)
+        # Other projects would see a person's words, so the person decides.
+        must_wait = context.is_agent and old.confirmed and layer_of(moved.place) == "global"
+        return _succeed(
+            store, old, moved._replace(state="pending", confirmed=False, role="promotion") if must_wait else moved
+        )
 
 
 def remove(store: Store, context: Context, ref: Ref) -> MemoryRow:

@@ -42,6 +42,8 @@ _FRAMING = frozenset(
 _FIRST_PERSON = (" i ", " my ", " we ", "我")
 # Small beside a word's worth, so that use and age only order memories that match about equally.
 _USE, _FRESHNESS, _HALF_LIFE_DAYS = 0.1, 0.15, 90
+# What someone chose to keep counts for more than what was only recorded.
+_MERE_TURN = 1.0
 
 
 class MemoryFeatures(NamedTuple):
@@ -110,6 +112,7 @@ class Asking:
         ]
         self.query = query = parse_query(undated, is_question=True)
         self.terms = Terms(query, view)
+        self.whole_key = key_of(text)
         said = "".join(query.sequence)
         self.related = related_words(query) | {word: others for word, others in bridges.items() if word in said}
         self.asks_when = bool(_ASKS_WHEN.search(fold(text)))
@@ -268,18 +271,26 @@ def _then(row: MemoryRow, periods: list[Period]) -> tuple[bool, bool, bool]:
 
 def _strength(row: MemoryRow, now: float) -> float:
     idle = max(now - max(row.stamp, row.used), 0) / 86400
-    return (_FRESHNESS + _USE * min(log1p(row.uses), 3)) * exp(-idle * log(2) / _HALF_LIFE_DAYS)
+    return -_MERE_TURN * (row.role == "turn" and not row.confirmed) + (
+        _FRESHNESS + _USE * min(log1p(row.uses), 3)
+    ) * exp(-idle * log(2) / _HALF_LIFE_DAYS)
 
 
 def units_held(one: Scored, asking: Asking) -> list[str]:
     """The meaningful pieces of the query that a memory has: words, and pairs of characters."""
-    is_alone = len([token for token in asking.query.tokens if token not in FUNCTION_TOKENS]) == 1
+    is_alone = (
+        len([token for token in asking.query.tokens if token not in FUNCTION_TOKENS and token not in _FRAMING]) == 1
+    )
     return [
         term
         for term in one.held
         if (term in asking.terms.tokens) == is_word(term) or is_alone
-        if FUNCTION_TOKENS.isdisjoint(tokens_of(term)) and BAR not in term
+        if FUNCTION_TOKENS.isdisjoint(tokens_of(term)) and BAR not in term and not _is_idle(term)
     ]
+
+
+def _is_idle(term: str) -> bool:
+    return term in _FRAMING or term[0] in "我你他她" or _FRAMING.issuperset(term)
 
 
 def units_of(key: str) -> list[str]:

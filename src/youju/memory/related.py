@@ -32,6 +32,10 @@ def related_words(query: Query) -> dict[str, list[str]]:
     return related
 
 
+def is_listed(word: str) -> bool:
+    return f" {word} " in _lines("zh")
+
+
 def _others(key: str, in_chinese: bool) -> list[str]:
     lines, wanted = _lines("zh" if in_chinese else "en"), f" {key.strip()} "
     found: list[str] = []

@@ -4,11 +4,13 @@ from math import exp, log1p
 from typing import NamedTuple
 
 from youju.memory.ranking import Asking, Scored, units_held
+from youju.memory.related import is_listed
 from youju.search.query import FUNCTION_TOKENS
 from youju.search.weights import MODELS
 from youju.text.terms import is_word, key_of, tokens_of
 
 RELEVANT_ENOUGH = 0.7
+_SHORT_PROMPT, _HARDLY_ANY, _FEW_MEMORIES = 12, 2, 100
 # A prompt made of these alone says nothing to remember by.
 _SMALL_TALK = FUNCTION_TOKENS.union(
     tokens_of(
@@ -73,13 +75,29 @@ def relevance_features(matches: list[Scored], asking: Asking) -> RelevanceFeatur
 def relevance(matches: list[Scored], asking: Asking) -> float:
     if not matches or is_small_talk(asking):
         return 0.0
-    best = matches[0].features
-    if not (
-        units_held(matches[0], asking)
-        or best.related
-        or best.said_then
-        or best.speaks_of_then
-        or best.share_nearby > best.share
-    ):
-        return 0.0  # Stray characters alone.
-    return 1 / (1 + exp(-max(-30.0, MODELS["relevance"](relevance_features(matches, asking)))))
+    if not bears_on(matches[0], asking):
+        return 0.0
+    chance = 1 / (1 + exp(-max(-30.0, MODELS["relevance"](relevance_features(matches, asking)))))
+    return max(chance, RELEVANT_ENOUGH) if _names_its_subject(matches[0], asking) else chance
+
+
+def bears_on(one: Scored, asking: Asking) -> bool:
+    """More than stray characters. A recorded turn needs the words itself, unless it answers a question with them."""
+    features = one.features
+    is_beside = features.asked_before if one.row.role == "turn" else features.share_nearby > features.share
+    return bool(
+        units_held(one, asking) or features.related or features.said_then or features.speaks_of_then or is_beside
+    )
+
+
+def _names_its_subject(one: Scored, asking: Asking) -> bool:
+    """A short prompt and a note that someone chose to keep share a word that hardly any other memory has."""
+    tokens = [token for token in asking.query.tokens if token not in FUNCTION_TOKENS]
+    if one.row.thread or len(tokens) > (_SHORT_PROMPT if asking.query.in_chinese else _SHORT_PROMPT // 2):
+        return False
+    rare = [unit for unit in units_held(one, asking) if asking.terms.frequency.get(unit, 9) <= _HARDLY_ANY]
+    # A pair of characters may lie across two words.
+    return (
+        any(len(unit) > 4 if is_word(unit) else is_listed(unit) for unit in rare)
+        and asking.view.han_passages <= _FEW_MEMORIES
+    )

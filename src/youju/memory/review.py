@@ -15,14 +15,16 @@ MEMORY = "memory"
 _MOST_WAITING = 10_000
 
 
-def item_of(row: MemoryRow) -> Item:
-    asks = say("Remove", "移除") if row.role == "removal" else say("Confirm", "确认")
+def item_of(row: MemoryRow, standing: MemoryRow | None = None) -> Item:
     where = row.place.split("\t")[2] or layer_of(row.place)
+    asks = {
+        "removal": say("An agent asks to remove", "智能体请求移除"),
+        "promotion": say("An agent asks to make global", "智能体请求设为全局"),
+    }.get(row.role, say(f"Confirm ({row.origin})", f"确认（{row.origin}）"))
     words = ": ".join(filter(None, (row.title, row.summary, row.text)))
-    summary = (
-        say(f"{asks} memory {row.ref} ({row.origin}, {where}): ", f"{asks}记忆 {row.ref}（{row.origin}，{where}）：")
-        + words
-    )
+    if standing and standing.text != row.text:
+        words = f"{standing.text} ⇒ {words}"
+    summary = say(f"{asks} memory {row.ref} [{where}]: {words}", f"{asks}记忆 {row.ref} [{where}]：{words}")
     # The log gets no words of it, so that the memory can be erased.
     return Item(item_id(MEMORY, row.id), MEMORY, summary, (), {"row": row.id}, bool(row.confirmed), f"memory {row.ref}")
 
@@ -37,7 +39,9 @@ class MemoryReview:
         self._rows = {item_id(MEMORY, row.id): row for row in rows}
 
     def waiting(self) -> list[Item]:
-        return [item_of(row) for row in self._rows.values()]
+        current = self._store.memories.current([row.ref for row in self._rows.values()], self._sight)
+        by_ref = {row.ref: row for row in current}
+        return [item_of(row, by_ref.get(row.ref)) for row in self._rows.values()]
 
     def find(self, item_id: str) -> Item | None:
         return item_of(self._rows[item_id]) if item_id in self._rows else None
@@ -55,6 +59,14 @@ class MemoryReview:
         if action == "reject":
             memories.change(row, "rejected", decision_id=decision_id)
             return
+        current = next((one for one in versions if one.state == "active"), row)
+        if row.role != "removal" and (
+            current.text != row.text if row.role == "promotion" else current.place != row.place
+        ):
+            raise InvalidInput(
+                f"Memory {row.ref} was changed or moved after this was proposed. Reject the proposal.",
+                f"记忆 {row.ref} 在这项提议之后已被修改或上移。请驳回这项提议。",
+            )
         is_removal = row.role == "removal"
         for old in (one for one in versions if one.state == "active" and one.id != row.id):
             memories.change(old, "removed" if is_removal else "replaced", decision_id=decision_id)

@@ -20,7 +20,7 @@ def with_successors(store: Store, rows: Sequence[MemoryRow], sight: Sight) -> li
     found = {row.id: Found(row) for row in rows}
     for fact in store.memories.facts(row.id for row in rows if row.state == "active"):
         one = found[fact.memory_id]
-        later = store.memories.later_facts(fact, one.row, sight.now)
+        later = store.memories.later_facts(fact, one.row, sight.now) if fact.words else []
         # 北京 and 北京海淀 are one place.
         changes = [each for each in later if each.value not in fact.value and fact.value not in each.value]
         if later and changes[:1] == later[:1] and any(each.replaces for each in changes):

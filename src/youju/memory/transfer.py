@@ -65,10 +65,12 @@ def export_to(store: Store, sight: Sight, path: Path) -> int:
 
 def import_from(store: Store, context: Context, path: str) -> int:
     """All of the file or none of it. A row that is here already is passed over. Returns how many were added."""
-    rows = []
-    for record in read_records(path):
+    rows, records = [], [one for one in read_records(path) if one.pick(_HEADERS["text"]) != "```"]
+    # One project's memories come into this project. Those of several go back to where they were.
+    has_several = len({str(named) for one in records if (named := one.pick("project"))}) > 1
+    for record in records:
         try:
-            rows.append((record, _row(record, context), _links(record)))
+            rows.append((record, _row(record, context, keeps_project=has_several), _links(record)))
         except InvalidInput as error:
             raise InvalidInput(
                 f"{path}, line {record.line}: {error.english}", f"{path} 第 {record.line} 行：{error.chinese}"
@@ -103,14 +105,18 @@ def import_from(store: Store, context: Context, path: str) -> int:
     return added
 
 
-def _row(record: Record, context: Context) -> MemoryRow:
+def _row(record: Record, context: Context, *, keeps_project: bool) -> MemoryRow:
+    if not record.has(_HEADERS["text"]):
+        raise InvalidInput("It has no column called `text`. Rename one.", "没有名为 `text` 或“内容”的列。请修改表头。")
     given: dict[str, Any] = {
         name: str(value) for name, headers in _HEADERS.items() if (value := record.pick(headers)) is not None
     }
     draft = Draft(given.pop("text", ""), **given)
-    if draft.role not in ("turn", "card", "placeholder", "removal"):
+    if draft.role not in ("turn", "card", "placeholder", "removal", "promotion"):
         draft = draft._replace(role="")
-    where = {layer: str(named) for layer in ("project", "session") if (named := record.pick(layer))}
+    where = {
+        layer: str(named) for layer in ("session", "project")[: 1 + keeps_project] if (named := record.pick(layer))
+    }
     origin = one_of("origin", str(record.pick("origin") or "person"), ORIGINS)
     state: Any = one_of("state", str(record.pick("state") or "active"), get_args(State))
     row = new_row(draft, context._replace(**where).place(draft.layer), origin, state)  # type: ignore[arg-type]

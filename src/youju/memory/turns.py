@@ -19,7 +19,11 @@ def record(store: Store, context: Context, text: str, speaker: str, thread: str)
     """A turn is unconfirmed even as the user's, since a host also sends prompts that no person wrote."""
     text = text[: _MOST_PARTS * MAX_MEMORY_CHARACTERS].encode(errors="replace").decode().replace("\0", "")
     text = without_secrets(re.sub(_INJECTED, "", text) if "<" in text else text).strip()
-    parts = [text[at : at + MAX_MEMORY_CHARACTERS] for at in range(0, len(text), MAX_MEMORY_CHARACTERS)]
+    parts: list[str] = []
+    while len(text) > MAX_MEMORY_CHARACTERS:
+        cut = text.rfind("\n", MAX_MEMORY_CHARACTERS // 2, MAX_MEMORY_CHARACTERS) + 1 or MAX_MEMORY_CHARACTERS
+        parts, text = [*parts, text[:cut]], text[cut:]
+    parts.append(text)
     origin, place = "agent" if speaker == ASSISTANT else "person", context.place("project")
     drafts = [Draft(part, kind="event", speaker=speaker, thread=thread, role="turn") for part in parts if part.strip()]
     rows = [new_row(draft, place, origin, "active")._replace(confirmed=False) for draft in drafts]

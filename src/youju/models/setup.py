@@ -76,6 +76,10 @@ def read_setup(library: str) -> Setup:
         )
     key_file = os.environ.get("YOUJU_KEY_FILE") or limits.get("key_file", "keys.toml")
     key_file = os.path.join(os.path.dirname(settings_path()), os.path.expanduser(key_file))
+    if (os.environ.get("YOUJU_KEY_FILE") or "key_file" in limits) and not os.path.exists(key_file):
+        raise InvalidInput(
+            f"The key file {key_file} does not exist. Check its path.", f"密钥文件 {key_file} 不存在。请检查路径。"
+        )
     if os.path.exists(key_file) and os.path.realpath(key_file).startswith(library + os.sep):
         raise InvalidInput(
             f"The key file {key_file} is inside the library, which gets copied and shared. Move it elsewhere.",
@@ -108,6 +112,9 @@ def _providers() -> dict[str, Provider]:
             # Another name has another key, though it may behave like a preset.
             variable = re.sub(r"\W", "_", name).upper() + "_API_KEY"
             base = replace(_like(preset, fields.get("base_url", "")), name=name, key_variable=variable, needs_key=False)
+        if not re.fullmatch(r"[A-Z_][A-Z0-9_]*", fields.get("key_variable", "A")):
+            advice = ("must name an environment variable, and not be the key", "应是环境变量的名称，而不是密钥本身")
+            raise bad_setting(f"providers.{name}.key_variable", *advice)
         if fields.get("json_mode", "none") not in get_args(JsonMode):
             modes = ", ".join(get_args(JsonMode))
             raise bad_setting(f"providers.{name}.json_mode", f"must be one of: {modes}", f"须是 {modes} 之一")

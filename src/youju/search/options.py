@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 
 from youju.errors import InvalidInput
+from youju.language import say
 from youju.paths import absolute
 from youju.settings import MAX_RESULTS
 from youju.store.records import Scope
@@ -13,7 +14,7 @@ _LONGEST_COLLECTION_NAME = 100
 
 
 def checked_limit(limit: int) -> int:
-    return checked_range("--limit", limit, MAX_RESULTS)
+    return checked_range(say("The limit", "数量上限"), limit, MAX_RESULTS)
 
 
 def checked_range(name: str, value: int, most: int) -> int:

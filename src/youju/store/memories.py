@@ -28,7 +28,7 @@ class MemoryRow(NamedTuple):
     periods: str  # JSON: the words, first day and last day of each date that it speaks of.
     thread: str = ""
     turn: int = 0
-    role: str = ""  # turn, card, placeholder or removal; empty for a plain memory.
+    role: str = ""  # turn, card, placeholder, removal or promotion; empty for a plain memory.
     parent: int = 0  # The ref of the turn that it was distilled from.
     expires: float = 0
     uses: int = 0

@@ -11,6 +11,7 @@ from youju.text.fold import fold
 Days = tuple[date, date]
 
 _MONTHS = "january february march april may june july august september october november december".split()
+_SHORT_MONTHS = [name[:3] for name in _MONTHS]
 _WEEKDAYS = {
     name: number for number, name in enumerate("monday tuesday wednesday thursday friday saturday sunday".split())
 }
@@ -29,6 +30,8 @@ _DAYS = {
 }
 _DAYS |= {"明晚": 1, "大后天": 3, "后天": 2, "day before yesterday": -2, "yesterday": -1, "last night": -1}
 _DAYS |= {"today": 0, "tonight": 0, "this morning": 0, "day after tomorrow": 2, "tomorrow": 1}
+_INSIDE_WORDS = {"前天": "(?<![目以之从此眼])前天", "今天": "(?<![如当至])今天", "明天": "(?<![说证表聪])明天"}
+_INSIDE_WORDS |= {"后天": "(?<![以之然最])后天(?![免性形因环培养努的])"}
 _STEPS = {"上上": -2, "上": -1, "这": 0, "本": 0, "下下": 2, "下": 1, "前": -2, "去": -1, "今": 0, "明": 1, "后": 2}
 _STEPS |= {"last": -1, "past": -1, "this": 0, "next": 1}
 _UNITS = {"天": "day", "周": "week", "星期": "week", "礼拜": "week", "月": "month", "年": "year", "weekend": "week"}
@@ -72,20 +75,26 @@ def _readers(folded: str) -> Iterator[tuple[str, Callable[[re.Match[str], date],
             f"(?:(?P<year>{_COUNT})年|(?P<step>[前去今明后])年)?(?P<month>{_COUNT})月份?(?:(?P<day>{_COUNT})[日号])?",
             _named,
         )
+    if short := "|".join(name for name in _SHORT_MONTHS if f"{name} " in folded):
+        yield rf"\b{_DAY} (?P<month>{short}) (?P<year>[12][0-9]{{3}})\b", _named
+        yield rf"\b(?P<month>{short}) {_DAY},? (?P<year>[12][0-9]{{3}})\b", _named
     if month := "|".join(filter(folded.__contains__, _MONTHS)):
         yield rf"\b{_DAY}(?: of)? (?P<month>{month})\b{_YEAR}", _named
         yield rf"\b(?P<month>{month}) {_DAY}{_YEAR}", _named
         yield (
-            rf"\b(?:(?P<near>last|this|next) |in |of |since |during |(?!may\b(?! [12])))(?P<month>{month})\b{_YEAR}",
+            rf"\b(?:(?P<near>last|this|next) |in |of |since |during |(?!may\b(?! "
+            rf"[12][0-9]{{3}})))(?P<month>{month})\b{_YEAR}",
             _named,
         )
-    if has("前 ago"):
+    if has("前 后 ago"):
         yield (
-            rf"(?P<count>{_COUNT})个?(天|周|星期|月|年)[以之]?前|\b(?P<words>\w+) (day|week|weekend|month"
+            rf"(?P<count>{_COUNT})个?(天|周|星期|月|年)[以之]?[前后]|\b(?P<words>\w+) (day|week|weekend|month"
             rf"|year)s? ago\b",
             _ago,
         )
-    if days := "|".join(name if name > "~" else rf"\b{name}\b" for name in _DAYS if name in folded):
+    if days := "|".join(
+        _INSIDE_WORDS.get(name, name) if name > "~" else rf"\b{name}\b" for name in _DAYS if name in folded
+    ):
         yield days, lambda match, today: _shifted(today, "day", _DAYS[match[0]])
     if has("周 星期 礼拜 月 年"):
         weeks = "(?<![晚早马以之线网路])(上上?|这|本|下下?)个?(周|星期|礼拜|月)([一二三四五六日天末])?"
@@ -108,7 +117,9 @@ def _number(written: str) -> int:
 
 def _named(match: re.Match[str], today: date) -> Days:
     parts = match.groupdict()
-    month = _MONTHS.index(parts["month"]) + 1 if parts["month"] in _MONTHS else _number(parts["month"])
+    month = (
+        _SHORT_MONTHS.index(parts["month"][:3]) + 1 if parts["month"][:3] in _SHORT_MONTHS else _number(parts["month"])
+    )
     if parts["year"]:
         year = _number(parts["year"])
         year += 2000 * (year < 100)
@@ -133,7 +144,7 @@ def _ago(match: re.Match[str], today: date) -> Days:
     count, unit = _number(match["count"] or match["words"]), match[2] or match[4]
     if count > 200:
         raise ValueError(count)  # 2020年以前 is no count of years.
-    return _shifted(today, _UNITS.get(unit, unit), -count)
+    return _shifted(today, _UNITS.get(unit, unit), count if match[0].endswith("后") else -count)
 
 
 def _relative(match: re.Match[str], today: date) -> Days:

@@ -10,24 +10,7 @@ _KINDS = (
     (("://",), r"(://[^\s/:@]{0,100}:)[^\s/]{1,200}(?=@)"),
     (("bearer ", "basic "), r"(?i)(\bbearer +|authorization: *basic +)[a-z0-9._~+/=-]{12,}"),
     (
-        (
-            "sk-",
-            "sk_",
-            "rk_",
-            "gh",
-            "github_",
-            "glpat",
-            "xox",
-            "akia",
-            "asia",
-            "ltai",
-            "aiza",
-            "hf_",
-            "npm_",
-            "pypi-",
-            "eyj",
-            "yj_",
-        ),
+        "sk- sk_ rk_ gh github_ glpat xox akia asia ltai aiza hf_ npm_ pypi- eyj yj_".split(),
         r"(?a)()\b(?:(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AIza|hf_|npm_|pypi-|yj_)[\w-]{16,}"
         r"|(?:AKIA|ASIA|LTAI)[A-Z0-9a-z]{12,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)",
     ),
@@ -43,6 +26,13 @@ _KINDS = (
         ("密", "令", "token", "key", "码", "碼"),
         r"(?i)((?:密[码碼钥鑰]|口令|令牌|[验驗][证證][码碼]|token|key)\s*(?:是|为|為|改[成为為]了?|[设設][成为為]|[:：=](?<![a-z][:=]))?[:：\s“「]*)"
         r"(?<![a-z])(?<![a-z]\s)(?!\[secret\])[!-~]{4,}",
+    ),
+    (("mysql", "sshpass", "mariadb"), r"(\b(?:(?:mysql|mariadb)\w*\b[^\n]{0,200}? -p|sshpass -p ?))[^\s]{3,}"),
+    ((" -u", "--user"), r"""( (?:-u|--user)[ =]?["']?[\w.@-]{1,80}:)[^\s"']{3,}"""),
+    (("cookie", "sess"), r"(?i)(\bcookie: *|sess(?:ion)?_?id=)(?:[\w-]+=[!-~]+(?:; ?)?|[\w%-]{12,})+"),
+    (
+        ("账", "帐", "帳", "用户", "用戶", "login"),
+        r"(?i)((?:[账帐帳][号號户戶]|用[户戶]名?|login)[是:： ]*[\w.@-]{1,60} ?[/／] ?)[!-~]{4,}",
     ),
     ((".",), r"(?a)()\b[0-9a-f]{32}\.[A-Za-z0-9]{16}\b"),
 )

@@ -3,10 +3,12 @@
 python-docx opens the package. Its paragraphs leave out insertions, text boxes and notes, so the XML is walked here.
 """
 
+import re
 from collections.abc import Iterator
 
 import docx
 from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.oxml.ns import qn
 from docx.oxml.parser import parse_xml
 from lxml.etree import _Element as Element
 
@@ -18,6 +20,8 @@ from youju.ingest.readers.metadata import metadata_of, real_author, real_title
 # Deleted and moved-away text, ruby annotations, the second copy of each text box, and tab stops.
 _LEFT_OUT = {"del", "moveFrom", "rt", "Fallback", "pPr"}
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+# By a style's name, which unlike its id is the same in every language.
+_MARKS = ((re.compile(r"(?:sub)?title|caption|(?:heading|toc) \d|bibliography"), "# "), (re.compile(r".*quote"), "> "))
 
 
 def read(path: str) -> Document:
@@ -32,6 +36,20 @@ def read(path: str) -> Document:
     titled = document.element.body.xpath("w:p[w:pPr/w:pStyle/@w:val='Title']")
     title = real_title(properties.title) or one_line(next(_paragraph(titled[0])) if titled else "")
     return Document(joined(blocks), title, metadata=metadata_of({"author": real_author(properties.author)}))
+
+
+def marked_text(path: str) -> str:
+    """The body with headings, captions and quotations marked as in Markdown, less its tables."""
+    document = docx.Document(path)
+    names = {style.style_id: (style.name or "").lower() for style in document.styles}
+    blocks: list[str] = []
+    for element in _outermost(document.element.body, {"p", "tr"}):
+        if _name(element) == "p":
+            style = element.find(f"{qn('w:pPr')}/{qn('w:pStyle')}")
+            name = "" if style is None else names.get(style.get(qn("w:val")), "")
+            mark = next((mark for pattern, mark in _MARKS if pattern.fullmatch(name)), "")
+            blocks += [mark + one_line(text) if mark else text for text in _paragraph(element) if text.strip()]
+    return "\n\n".join(blocks)
 
 
 def _name(element: Element) -> str:
