@@ -1,5 +1,6 @@
 import json
 
+import docx
 import pytest
 
 DRAFT = """# 玄奘小传
@@ -46,3 +47,57 @@ def test_the_command_prints_and_exports_the_report(folder, youju, tmp_path):
         assert "寧可就西而死" in text
     assert json.loads(youju("verify", "玄奘13岁出家", "--json").stdout)["status"] == "supported"
     assert youju("verify", "--file", tmp_path / "absent.md").returncode == youju("verify").returncode == 2
+
+
+def verdicts(library, path):
+    return [(one.text, one.verdict.status) for one in library.verify_draft(path).sentences]
+
+
+def test_short_sentences_get_a_verdict_each(samples, write):
+    draft = write({"d.md": "玄奘生于洛州缑氏。他在646年去世。"}) / "d.md"
+    first, second = verdicts(samples, draft)
+    assert first == ("玄奘生于洛州缑氏。", "supported")
+    assert second[1] != "supported"
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "玄奘生于洛州缑氏（王，2003，第12页）。",
+        "玄奘生于洛州缑氏（王邦维 2003）。",
+        "Faxian left Chang'an in 399 (Legge 1886, p. 12).",
+        "Faxian left Chang'an in 399 (Legge et al. 1886: 12; Giles 1923).",
+    ],
+)
+def test_a_citation_is_no_part_of_the_claim(samples, write, sentence):
+    assert [status for _, status in verdicts(samples, write({"d.md": sentence}) / "d.md")] == ["supported"]
+
+
+@pytest.mark.parametrize("sentence", ["玄奘（生于1602年）回到长安。", "Faxian (born 1886) left Chang'an in 399."])
+def test_a_fact_in_brackets_is_checked(samples, write, sentence):
+    [(text, status)] = verdicts(samples, write({"d.md": sentence}) / "d.md")
+    assert (text, status == "supported") == (sentence, False)
+
+
+def test_word_styles_tell_headings_and_quotations_from_claims(library, folder, tmp_path):
+    document = docx.Document()
+    for style, text in (
+        ("Title", "玄奘小传"),
+        ("Heading 1", "早年"),
+        ("Normal", "玄奘生于洛州。"),
+        ("Caption", "图一 玄奘像"),
+        ("Quote", "宁可就西而死，岂归东而生。"),
+    ):
+        document.add_paragraph(text, style)
+    document.save(tmp_path / "d.docx")
+    library.remove("draft.md")
+    report = library.verify_draft(tmp_path / "d.docx")
+    assert [(one.verdict.status, len(one.quotations)) for one in report.sentences] == [
+        ("supported", 0),
+        ("supported", 1),
+    ]
+
+
+def test_a_file_given_as_a_claim_is_pointed_to_the_option(folder, youju):
+    done = youju("verify", folder / "draft.md")
+    assert (done.returncode, "use --file" in done.stderr) == (2, True)

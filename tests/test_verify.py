@@ -131,7 +131,6 @@ def test_what_no_source_states_is_never_supported(sources, claim):
     assert sources.verify(claim).status != "supported"
 
 
-@pytest.mark.parametrize("strict", [False, True])
 @pytest.mark.parametrize(
     ("text", "true", "false"),
     [
@@ -178,9 +177,9 @@ def test_what_no_source_states_is_never_supported(sources, claim):
         ),
     ],
 )
-def test_a_rewording_passes_and_a_small_change_of_fact_does_not(text, true, false, strict):
-    assert check(true, text, strict=strict).status == "supported"
-    assert check(false, text, strict=strict).status != "supported"
+def test_a_rewording_passes_and_a_small_change_of_fact_does_not(text, true, false):
+    assert check(true, text).status == "supported"
+    assert "supported" not in (check(false, text).status, check(false, text, strict=True).status)
 
 
 def test_a_strict_check_allows_no_word_that_generalizes():
@@ -234,3 +233,104 @@ def test_any_claim_gets_a_verdict_that_quotes_truly(sources, claim):
     verdict = sources.verify(claim)
     assert verdict.status == "unknown" or verdict.evidence
     assert all(SOURCES[one.source][one.start : one.end] == one.quote for one in verdict.evidence)
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "鸠摩罗什是龟兹王的妹妹。",
+        "鸠摩罗什攻破龟兹。",
+        "鸠摩罗什是后秦君主。",
+        "道安攻下襄阳。",
+        "慧远建造了东林寺。",
+        "支谦率领数百名族人归附汉朝。",
+        "Faxian was an Indian monk.",
+        "Faxian was a guest of Huiyuan.",
+        "Nāgārjuna put the verses into Chinese in 409.",
+        "鸠摩罗什把姚兴迎到长安。",
+        "玄奘资助麴文泰。",
+        "鸠摩罗什多次写信向慧远请教。",
+        "Faxian reached Chang'an two years after Kumārajīva left it.",
+        "Yijing welcomed Wu Zetian.",
+        "《大唐西域记》由玄奘笔录。",
+        "《大般若经》有一千三百三十五卷。",
+        "玄奘于公元前645年回到长安。",
+        "玄奘645年以前回到长安。",
+        "Faxian was the earliest Chinese pilgrim to India.",
+    ],
+)
+def test_a_source_s_own_words_put_together_otherwise_are_not_supported(samples, claim):
+    assert samples.verify(claim).status != "supported"
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "鸠摩罗什翻译了《中论》。",
+        "鸠摩罗什学会了汉语。",
+        "吕光攻破龟兹。",
+        "姚兴是后秦君主。",
+        "僧肇是鸠摩罗什的弟子。",
+        "《大般若经》有六百卷。",
+        "Faxian was a Chinese monk.",
+    ],
+)
+def test_what_the_samples_say_of_each_party_is_supported(samples, claim):
+    assert samples.verify(claim).status == "supported"
+
+
+@pytest.mark.parametrize("strict", [False, True])
+@pytest.mark.parametrize(
+    ("text", "claim"),
+    [
+        ("弘忍有十個弟子，其中有荊州的神秀，有韶州的慧能。", "慧能是神秀的弟子。"),
+        ("一派是菩提達摩(他來中國在劉宋晚年)傳下來的楞伽宗。", "達摩是中國人。"),
+        ("阿難是佛之聲聞。", "阿難是佛。"),
+        ("阿難是佛之聲聞耶？", "阿難是佛之聲聞。"),
+        ("阿難是佛之聲聞乎。", "阿難是佛之聲聞。"),
+        ("Did Reed build the bridge?", "Reed built the bridge."),
+        ("色是我所。", "色是我。"),
+        ("涅槃是雜苦。", "涅槃是苦。"),
+        ("或言：『如來死後存在。』", "如來死後存在。"),
+        ("或言：「世間是有邊而無有窮盡之時。如來於死後仍然存在於世間。」", "如來於死後仍然存在於世間。"),
+        ("『如來死後存在』者，此是世尊所不記說。", "如來死後存在。"),
+        ("某沙門有斯說、有斯見：我及世間是常。", "世間是常。"),
+        ("孔子生于公元前551年。", "孔子生于551年。"),
+        ("Reed built the bridge before 1900.", "Reed built the bridge in 1900."),
+        ("白马寺是河南现存最早的寺院。", "白马寺是最早的寺院。"),
+    ],
+)
+def test_words_that_are_cut_short_asked_reported_or_limited_state_nothing(text, claim, strict):
+    assert check(claim, text, strict=strict).status != "supported"
+
+
+def test_a_word_that_only_looks_like_a_denial_contradicts_nothing():
+    assert check("邓教授因积劳成疾逝世。", "鄧教授因積勞成疾，不幸逝世。").status != "contradicted"
+
+
+@pytest.mark.parametrize(
+    ("title", "text", "abridged", "other"),
+    [
+        ("玄奘", "645年，玄奘回到长安，带回佛经657部。", "玄奘于645年回到长安。", "长安带回佛经657部。"),
+        ("玄奘", "玄奘回到长安，带回佛经657部。", "玄奘带回佛经657部。", "玄奘带回佛经657部，回到长安。"),
+        ("罗什", "他七岁出家，母亲回到龟兹，住在王宫。", "罗什七岁出家。", "罗什住在王宫。"),
+        ("罗什", "前秦将领吕光攻破龟兹，随后回到凉州。", "吕光回到凉州。", "罗什回到凉州。"),
+        ("罗什", "他译出了《法华经》《金刚经》和《中论》。", "罗什译出了《金刚经》。", "罗什译出了法华。"),
+        ("", "法远在长安修建了木塔的模型。", "法远修建了木塔的模型。", "法远修建了木塔。"),
+        ("", "在小说中，唐僧收了三个徒弟。", "在小说中，唐僧收了三个徒弟。", "唐僧收了三个徒弟。"),
+        ("", "王平说，赵安偷了粮食。", "王平说，赵安偷了粮食。", "赵安偷了粮食。"),
+        ("Reed", "He was born in Bremen and studied in Vienna.", "Reed studied in Vienna.", "Reed studied in Bremen."),
+        (
+            "Reed",
+            "Reed built a model of the bridge in 1948.",
+            "In 1948 Reed built a model of the bridge.",
+            "Reed built the bridge.",
+        ),
+        ("Reed", "Ward hired Reed and moved to Denver.", "Ward moved to Denver.", "Reed moved to Denver."),
+        ("Reed", "Ward resigned. He moved to Denver.", "He moved to Denver.", "Reed moved to Denver."),
+        ("", "Reed (1900–1980) built a fake bridge.", "Reed built a fake bridge.", "Reed built a bridge."),
+    ],
+)
+def test_a_strict_check_passes_only_an_abridgement(title, text, abridged, other):
+    assert check(abridged, text, title, strict=True).status == "supported"
+    assert check(other, text, title, strict=True).status != "supported"

@@ -151,11 +151,16 @@ class Alignment:
             for at in term.places:
                 self.to[at], self.where[at] = None, "title"
             return
-        for place in self._other_forms(term):
-            if not self.distance(place.start):
-                for step, at in enumerate(term.places):
-                    self.to[at], self.where[at] = place[min(step, len(place) - 1)], "alike"
-                return
+        places = [place for place in self._other_forms(term) if not self.distance(place.start)]
+        # A verb may come twice, each time with an object of its own.
+        following = next(
+            (self.to[one.stop - 1] for one in self.claim.terms if one.first >= term.stop and one.kind != "framing"),
+            None,
+        )
+        clause = self.source.clause_of(following) if following is not None else range(0)
+        if place := min(places, key=lambda one: one.start not in clause, default=None):
+            for step, at in enumerate(term.places):
+                self.to[at], self.where[at] = place[min(step, len(place) - 1)], "alike"
 
     def _other_forms(self, term: Term) -> Iterator[range]:
         source = self.source

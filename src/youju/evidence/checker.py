@@ -4,7 +4,8 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from youju.evidence import roles, rules
+from youju.evidence import qualifiers, roles, rules, subjects
+from youju.evidence.abridgement import is_abridged
 from youju.evidence.alignment import Alignment
 from youju.evidence.findings import CONFLICTS, Finding
 from youju.evidence.lexicon import FRAMING
@@ -18,12 +19,15 @@ Status = Literal["supported", "contradicted", "unknown"]
 
 LIKELY_ENOUGH = 0.63
 _ANCHORS = 2
+# A conflict brings these with it.
+_ECHOES = ("replaced", "subject", "scattered")
 _RULES = (
     rules.negations,
     rules.numbers,
     roles.directions,
     roles.exchanges,
     roles.reversals,
+    subjects.objects,
     rules.opposites,
     rules.names,
     rules.quotations,
@@ -36,6 +40,13 @@ _RULES = (
     splices,
     contrasts,
     rules.insertions,
+    subjects.doers,
+    subjects.receivers,
+    subjects.identities,
+    qualifiers.questions,
+    qualifiers.reports,
+    qualifiers.eras,
+    qualifiers.superlatives,
 )
 
 
@@ -50,7 +61,7 @@ class Check:
 def check(claim: str, text: str, title: str = "", *, cited: list[Range] | None = None, strict: bool = False) -> Check:
     """Only the `cited` parts of the text can support the claim, though a hedge outside them still counts against it.
 
-    When `strict`, the claim may have no word of its own beyond those that frame a sentence.
+    When `strict`, the claim must also be one of the text's sentences, whole or abridged.
     """
     checks = [_judge(aligned, strict) for aligned in alignments(claim, text, title, cited)]
     return max(checks, key=merit, default=Check("unknown", None, 0.0, ()))
@@ -79,7 +90,8 @@ def objections(aligned: Alignment) -> list[Finding]:
 def _anchors(claim: Reading, source: Reading, title: Reading, allowed: Container[int]) -> list[int]:
     shared: dict[int, float] = {}
     for at, key in enumerate(claim.keys):
-        for keys in ([key], claim.keys[at : at + 2]) if key not in FRAMING else ():
+        counts = key not in FRAMING or (len(key) == 1 and claim.term_at(at).kind == "name")
+        for keys in ([key], claim.keys[at : at + 2]) if counts else ():
             worth = len(keys) * (1 + (len(key) > 1)) * (0.3 if title.find(keys) else 1)
             for number in {source.tokens[there].sentence for there in source.find(keys)}:
                 if number in allowed:
@@ -99,6 +111,8 @@ def _judge(aligned: Alignment, strict: bool) -> Check:
         findings = [Finding("words", lacking) if lacking else Finding("scattered")]
     if not findings and len(aligned.content) < 2 and not aligned.claim.marks:
         findings = [Finding("empty")]
+    if not findings and strict and not is_abridged(aligned):
+        findings = [Finding("reworded")]
     if not findings:
         return Check("supported", None, chance, sentences)
     return Check("contradicted" if _conflicts(aligned, findings) else "unknown", findings[0], chance, sentences)
@@ -106,7 +120,7 @@ def _judge(aligned: Alignment, strict: bool) -> Check:
 
 def _conflicts(aligned: Alignment, findings: list[Finding]) -> bool:
     """One sentence says all the rest of the claim, and differs in just one thing."""
-    if findings[0].cause not in CONFLICTS or any(one.cause not in (findings[0].cause, "replaced") for one in findings):
+    if findings[0].cause not in CONFLICTS or any(one.cause not in (findings[0].cause, *_ECHOES) for one in findings):
         return False
     claim = aligned.claim
     for term in aligned.content:

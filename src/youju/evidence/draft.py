@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from youju.errors import InvalidInput, UnreadableFile
@@ -23,6 +23,15 @@ from youju.text.sentences import Range, sentences
 _NOT_PROSE = re.compile(r"^(```|~~~).*?(?:^\1|\Z)|<!--.*?(?:-->|\Z)|^ {0,3}(?:#|\||\[\^?\w+\]:)[^\n]*", re.M | re.S)
 _BLOCK_QUOTE = re.compile(r"(?:^ {0,3}>[^\n]*\n?)+", re.M)
 _MARKUP = re.compile(r"\[\^?\d+\]|\[\^\w+\]|(?<=\])\([^()\s]*\)|[*`\[\]]|^\s*(?:[-+>]|\d+[.)、])\s", re.M)
+# A citation in brackets: a year after an author, or a page.
+_PAGE = r"(?:\bpp?\. ?\d[\d–, -]*|第?\d[\d–—、-]*[页頁]|[页頁] ?\d[\d–—、-]*)"
+_CITATION = re.compile(
+    rf" ?[(（](?:[^()（）\n]{{0,60}}{_PAGE}|[Ii]bid\.?|同上"
+    r"|(?![^()（）]*(?:\b(?:[Bb]orn|[Dd]ied|[Ii]n|[Ss]ince|[Uu]ntil|[Ff]rom|ca?|[bdr]|AD)\b|[生卒于於约約]|[公西]元))"
+    r"[^\W\d][^()（）\d\n]{0,40}(?:1[5-9]|20)\d\d[a-z]?(?:[:：,，] ?\d[\d–-]*)?(?:[;；][^()（）\n]{1,80})?)[)）]"
+    r"|(?<=[a-z]) \((?:1[5-9]|20)\d\d[a-z]?: ?\d[\d–-]*\)"
+)
+_PAGE_STOP = re.compile(r"\bp\.(?= ?\d)")
 _PRONOUN = re.compile(r"^(?:[他她](?![们們])|(?:He|She)\b)")
 _LONGEST_QUOTATION = 1000
 
@@ -53,6 +62,10 @@ def verify_draft(path: str, view: View) -> DraftReport:
     path = absolute(path)
     try:
         document = read_file(path)
+        if path.lower().endswith(".docx"):
+            from youju.ingest.readers.word import marked_text
+
+            document = replace(document, text=marked_text(path))
     except UnreadableFile as error:
         raise InvalidInput(f"{path}: {error.english}", f"{path}：{error.chinese}") from None
     if len(document.text) > MAX_DRAFT_CHARACTERS:
@@ -65,7 +78,7 @@ def verify_draft(path: str, view: View) -> DraftReport:
     checked, subject, line, reached = [], "", document.first_line, 0
     for start, end in _statements(text):
         line, reached = line and line + text.count("\n", reached, start), start
-        said = unwrapped(_MARKUP.sub("", text[start:end]))[:MAX_QUERY_CHARACTERS]
+        said = unwrapped(_MARKUP.sub("", _CITATION.sub("", text[start:end])))[:MAX_QUERY_CHARACTERS]
         is_quoted = text[start] == ">"
         if not any(map(str.isalpha, said)):
             continue
@@ -90,6 +103,8 @@ def verify_draft(path: str, view: View) -> DraftReport:
 def _statements(text: str) -> Iterator[Range]:
     """Sentences, but never cut inside a quotation."""
     spans = [found.span() for found in _BLOCK_QUOTE.finditer(text)]
+    spans += [found.span() for found in _CITATION.finditer(text)]
+    spans += [(found.start(), found.end() + 2) for found in _PAGE_STOP.finditer(text)]
     spans += [
         found.span()
         for found in QUOTED.finditer(text)
@@ -97,7 +112,7 @@ def _statements(text: str) -> Iterator[Range]:
     ]
     inside = {at for start, end in spans for at in range(start + 1, start + len(text[start:end].rstrip()))}
     first = None
-    for start, end in sentences(text):
+    for start, end in sentences(text, join_scraps=False):
         first = start if first is None else first
         if end not in inside:
             yield first, end

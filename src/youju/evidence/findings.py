@@ -7,6 +7,7 @@ from youju.language import say
 Cause = Literal[
     "number", "other_number", "name", "quotation", "negation_added", "negation_dropped", "hedge_added", "hedge_dropped",
     "direction", "opposite", "replaced", "relation", "words", "scattered", "empty", "fragment",
+    "subject", "question", "reported", "reworded",
 ]  # fmt: skip
 
 # These show that the source says otherwise. The rest show only that it does not say so.
@@ -27,6 +28,13 @@ _REASONS: dict[Cause, tuple[str, str]] = {
     "direction": ("The source has {0} and {1} the other way round.", "原文中“{0}”与“{1}”的关系正相反。"),
     "opposite": ("The claim has “{0}” where the source has “{1}”.", "这句话作“{0}”，原文作“{1}”。"),
     "replaced": ("The claim has “{0}” where the source has “{1}”.", "这句话作“{0}”，原文此处作“{1}”。"),
+    "subject": ("The source says this of {0}, not of {1}.", "原文说的是“{0}”，不是“{1}”。"),
+    "question": ("The source asks this (“{0}”), and does not state it.", "原文是问句（“{0}”），不是陈述。"),
+    "reported": ("The source only reports these words, as a quotation.", "原文只是引述这句话。"),
+    "reworded": (
+        "It is not one sentence of the source with parts left out. Keep the source's words and their order.",
+        "这不是原文某一句的节略。请保留原文的用词和语序。",
+    ),
     "relation": ("The source does not state the relation “{0}”.", "原文没有说到“{0}”这层关系。"),
     "words": ("The source does not say: {0}.", "原文没有说到：{0}。"),
     "fragment": ("It is not a whole sentence with its full stop.", "这不是完整的句子。"),

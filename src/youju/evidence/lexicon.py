@@ -35,6 +35,11 @@ OPPOSITE = _related(
 SWEEPING, WEAKENING, GENERALIZING, COMPARING, WHENCE, WHITHER = (
     _keys(_LISTS[name]) for name in ("sweeping", "weakening", "generalizing", "comparing", "whence", "whither")
 )
+COPULAS, AUXILIARIES, PREPOSITIONS, PRONOUNS, RELATIVES = (
+    _keys(_LISTS[name]) for name in ("copulas", "auxiliaries", "prepositions", "pronouns", "relatives")
+)
+IDLE, HONORIFICS, PERSONS, RECEIVING = (_keys(_LISTS[name]) for name in ("idle", "honorifics", "persons", "receiving"))
+ARTICLES = _keys("a an the")
 CAUSE_BEFORE, CAUSE_AFTER = _keys(_LISTS["cause_before"]), _keys(_LISTS["cause_after"])
 
 _CUES = {key: cues[0] for key, cues in relation_types().cues.items()}

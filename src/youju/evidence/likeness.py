@@ -71,7 +71,7 @@ def claim_features(aligned: Alignment) -> ClaimFeatures:
 
     absent = [term for term in aligned.missing if aligned.is_absent(term)]
     blocks = [one for one in aligned.blocks if weight(_places(one)) > 1 and aligned.to[one.first] is not None]
-    away = [one for one in blocks if aligned.distance(one.at)]
+    away = [one for one in blocks if aligned.distance(one.at) and where[one.first] != "alike"]
     inside = [one for one in blocks if not aligned.distance(one.at)]
     jumps = [_clauses_apart(aligned, one, other) for one, other in pairwise(inside)]
     anchor = [at for at, token in enumerate(source.tokens) if token.sentence == aligned.anchor]

@@ -25,7 +25,7 @@ _COMMON_OPENING = re.compile(
     r"\w{3,}(?:ing|ly)|Most|Many|Some|Several|Another|Other|Each|Every|All|Both|After|Before|During|Since|While|However"
     r"|Later|Then|Today|About|Around|Over|Under|Only|Although|Because|According|Yes|No|One"
 )
-_RELATION_WORD = re.compile("师从|师事|师承|教导|受业于|生于|卒于|死于")
+_WHOLE = re.compile("师从|师事|师承|教导|受业于|生于|卒于|死于|(?<=《)[^《》]{2,3}(?=》)")
 _key = lru_cache(maxsize=20_000)(key_of)
 
 
@@ -56,6 +56,7 @@ class Term(NamedTuple):
     stop: int
     key: str
     kind: str  # name, number, noun, verb, other, or framing.
+    tag: str = ""  # The part of speech.
 
     @property
     def places(self) -> range:
@@ -118,9 +119,9 @@ class Reading:
                 kind = "framing"
             elif any(token.is_number for token in self.tokens[first:stop]) and kind != "name":
                 kind = "number"
-            if terms and kind == terms[-1].kind == "name" and self._gap_before(first) in ("", " ", "-", "·", "‧", "・"):
+            if terms and kind == terms[-1].kind == "name" and self.gap_before(first) in ("", " ", "-", "·", "‧", "・"):
                 first = terms.pop().first
-            terms.append(Term(first, stop, self.key(first, stop), kind))
+            terms.append(Term(first, stop, self.key(first, stop), kind, word.tag))
         return terms
 
     def term_at(self, at: int) -> Term:
@@ -156,15 +157,17 @@ class Reading:
         return range(first, stop)
 
     def _words(self) -> Iterator[Word]:
-        """The segmenter may run a relation's word into a name, as in 师从玄奘, so the text is cut there first."""
-        cuts = [0, *(at for match in _RELATION_WORD.finditer(self.folded) for at in match.span()), len(self.text)]
+        """The segmenter may run a relation's word into a name, as in 师从玄奘, or cut up a short title: 《中论》."""
+        cuts = [0, *(at for match in _WHOLE.finditer(self.folded) for at in match.span()), len(self.text)]
         for number, (start, end) in enumerate(pairwise(cuts)):
-            if number % 2:
+            if number % 2 and self.text.endswith("《", 0, start):
+                yield Word(self.text[start:end], "", start, True, False, "nz")
+            elif number % 2:
                 yield Word(self.text[start:end], "", start, False, False, "v")
             else:
                 yield from (word._replace(start=start + word.start) for word in words(self.text[start:end]))
 
-    def _gap_before(self, at: int) -> str:
+    def gap_before(self, at: int) -> str:
         return self.text[self.tokens[at - 1].end : self.tokens[at].start]
 
 

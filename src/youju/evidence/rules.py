@@ -27,6 +27,7 @@ QUOTED = re.compile(
     r'「([^「」]+)」|『([^『』]+)』|“([^“”]+)”|‘([^‘’]+)’(?!\w)|"([^"]+)"|《([^《》]+)》|(?<!\w)\'([^\']+)\'(?!\w)'
 )
 _ONE_OF_THE_MOST = re.compile(r"(最)\w{1,16}之一|\b(?:one of|among) the (most|best|\w+est)\b")
+_SPEECH = re.compile(r"\w{0,2}[：:，,]?\s*(?:「\w[^」]*|『\w[^』]*|“\w[^”]*)")
 _ROUGHLY = frozenset((*wordings("约"), *wordings(key_of("about"))))
 _ARTICLES = (" a ", " an ", " the ")
 _ONE_AMONG = re.compile(r"之一|其中|\b(?:one|among)\b")
@@ -80,7 +81,9 @@ def _neighbours(aligned: Alignment, at: int) -> list[int]:
         term.first for term in aligned.content if term.kind in ("verb", "noun") and not term.first <= at + 1 < term.stop
     ]
     after = [first for first in words if first > at][:2]
-    return after or [first for first in words if first < at][-1:]
+    # With no such word, as in 此经有六百卷, a count is of the name before it.
+    names = [term.first for term in aligned.content if term.kind == "name" and _unit(aligned.claim, at) != "年"]
+    return after or [first for first in words or names if first < at][-1:]
 
 
 def _unit(text: Reading, at: int) -> str:
@@ -194,7 +197,7 @@ def quotations(aligned: Alignment) -> Iterator[Finding]:
     for match in QUOTED.finditer(aligned.claim.text):
         quoted = match[match.lastindex or 0]
         if not re.search(".*?".join(letters(part) for part in re.split(r"…+|\.{3,}", quoted)), said):
-            yield Finding("quotation", quoted)
+            yield Finding("name" if match[0][0] == "《" else "quotation", quoted)
 
 
 def negations(aligned: Alignment) -> Iterator[Finding]:
@@ -265,9 +268,9 @@ def _governs(aligned: Alignment, mark: Mark) -> bool:
     else:
         # 相传。 in an old edition governs what follows its full stop.
         ends_sentence = len(clause) == mark.stop - mark.first
-        reach = [
-            at for at in aligned.used if at >= mark.stop and source.tokens[at].sentence <= sentence + ends_sentence
-        ]
+        speech = _SPEECH.match(source.text, source.tokens[mark.stop - 1].end)
+        last = source.tokens[source.between(*speech.span())[1] - 1].sentence if speech else sentence + ends_sentence
+        reach = [at for at in aligned.used if at >= mark.stop and source.tokens[at].sentence <= last]
     return len(reach) > 1 or any(len(source.keys[at]) > 1 for at in reach)
 
 

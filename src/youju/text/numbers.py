@@ -45,6 +45,15 @@ _BOUNDS = {
         ),
     )
 }
+_YEAR = r"(?:年|世纪)(?:\w{1,2}月)?(?:\w{1,3}日)?"
+_SIDES = {
+    side: (re.compile(f"(?:{before}) ?$"), re.compile(after))
+    for side, before, after in (
+        ("bc", "[公西纪]元前|(?<![以之此目年])前", r" ?b\.?c\b| ?bce\b"),
+        ("before", r"(?<!最)早于|\b(?:before|prior to)", _YEAR + "[以之]?前(?![后往来夕期秦])"),
+        ("after", r"(?<!最)晚于|\bafter", _YEAR + "(?:[以之]后|后(?![来期秦]))"),
+    )
+}
 
 
 def numbers_in(folded: str) -> Iterator[tuple[int, int, str]]:
@@ -70,6 +79,17 @@ def _value(written: str) -> Decimal:
         else:
             group, current = group + (current or 1) * scale, Decimal(0)
     return total + group + current
+
+
+def side_of(folded: str, start: int, end: int) -> dict[str, str]:
+    """Whether the year at these offsets is BC, and whether the time meant is before or after it; with the words."""
+    if not re.fullmatch(r"[0-9]{3,4}", folded[start:end]) and not folded.startswith(("年", "世纪", " bc"), end):
+        return {}
+    found = {
+        side: before.search(folded, max(start - 12, 0), start) or after.match(folded, end)
+        for side, (before, after) in _SIDES.items()
+    }
+    return {side: match[0].strip() for side, match in found.items() if match}
 
 
 def bound_of(folded: str, start: int, end: int) -> tuple[str, str]:

@@ -36,7 +36,7 @@ _PASSAGE_ENDS += [re.compile("\n"), *_PAUSES]
 Range = tuple[int, int]
 
 
-def sentences(text: str) -> list[Range]:
+def sentences(text: str, *, join_scraps: bool = True) -> list[Range]:
     """The text's sentences, without the space around them. Hard-wrapped lines are read as one."""
     found: list[Range] = []
     for block_start, block_end in _blocks(text):
@@ -44,7 +44,7 @@ def sentences(text: str) -> list[Range]:
         ends = [match.end() for match in _SENTENCE_END.finditer(text, block_start, block_end)]
         for end, following in zip(ends, [*ends[1:], block_end], strict=False):
             scraps = end - start <= _SCRAP_CHARACTERS or 0 < following - end <= _SCRAP_CHARACTERS
-            if not (scraps and following - start <= _SCRAPS_TOGETHER):
+            if not (join_scraps and scraps and following - start <= _SCRAPS_TOGETHER):
                 _append(found, text, start, end)
                 start = end
         _append(found, text, start, block_end)

@@ -9,7 +9,7 @@ Stance = Literal["negation", "doubt", "condition", "plan", "opinion", "order"]
 _WORDS: dict[Stance | None, str] = {
     # These only look like markers.
     None: """
-        不仅 不但 不只 不止 不单 不过 不久 不少 不断 不论 不管 不时 不禁 不得不 不得已 不然 不如 不啻 不愧 不乏
+        不仅 不但 不只 不止 不单 不过 不久 不少 不断 不论 不管 不时 不禁 不得不 不得已 不然 不如 不啻 不愧 不乏 不幸
         差不多 了不起 无论 无数 无比 无疑 南无 无可避免 不可避免 非常 非洲 南非 北非 东非 西非 中非 非裔 亚非 是非
         非但 未来 没落 没收 淹没 沉没 出没 埋没 覆没 湮没 吞没 陷没 般若 兰若 若干 尽可能 可能性 not_only not_just
         no_doubt no_less no_fewer no_matter in_may of_may may_\\d+ \\d+_may no\\._?\\d+ as_if even_if""",
@@ -17,14 +17,16 @@ _WORDS: dict[Stance | None, str] = {
         不 没 未 非 无 勿 毋 弗 莫(?=[能不要有之]) 否认 否定 拒绝 难以 not never no none nobody nothing neither nor
         cannot without n't hardly failed_to fails_to unable refused? den(?:y|ied|ies) false untrue""",
     "doubt": """
-        相传 据说 据传 据称 据闻 据信 传说 传闻 传言 谣传 世传 俗传 旧传 听说 或云 或曰 或谓 一说 一云 有人说
+        相传 据说 据传 据称 据闻 据信 传说 传闻 传言 谣传 世传 俗传 旧传 听说 或云 或曰 或谓 或言 或说 或计 有言 有云
+        有谓 有斯[说见] [作起有]如?是见 [作起有]如此之?见 [邪恶妄]见(?=:) 妄[言说计称] 传云 盖闻 未审 岂(?=[是有能可])
+        莫非 难道 一说 一云 有人说
         有人认为 旧题 托名 误传 误以为 误认为 谎称 可能 也许 或许 大概 似乎 好像 恐怕 疑似 疑为 怀疑 推测 猜测 未必
         不一定 是否 是不是 may might perhaps potentially presumably arguably possibly probably maybe likely unlikely
         reportedly allegedly alleged
         supposedly purportedly apparently rumou?r(?:s|ed)? legend tradition traditionally
         (?:is|are|was|were)_(?:said|thought|believed) seems? seemed suggests?_that whether mistakenly wrongly
         falsely""",
-    "condition": "如果 假如 假若 假设 假使 倘若 要是(?<![主重]要是) 除非 若 if unless supposing",
+    "condition": "如果 假如 假若 假设 假使 倘若 要是(?<![主重]要是) 除非 若 设若 设使 if unless supposing",
     "plan": """
         计划(?=[于在将]) 打算 预计 预定 原定 拟(?=[于在建]) 希望 想要 试图 企图 意图 将于 将会 即将 will
         plan(?:s|ned)_to intend(?:s|ed)?_to hope[sd]?_to tried_to attempted_to expected_to""",
