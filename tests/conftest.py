@@ -2,8 +2,11 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
+from contextlib import ExitStack
 from pathlib import Path
 
+import httpx2
 import pytest
 from hypothesis import HealthCheck, settings
 from scripted import Server
@@ -98,3 +101,26 @@ def model(servers, monkeypatch):
 @pytest.fixture
 def configure(tmp_path):
     return lambda text: (tmp_path / "settings.toml").write_text(text, encoding="utf-8")
+
+
+@pytest.fixture
+def serve():
+    """Starts the real `youju serve`, and returns a client that has its token. `client.guest` has none."""
+    with ExitStack() as stack:
+
+        def start(*arguments, **environment):
+            command = [sys.executable, "-m", "youju", "serve", "--port", "0", *map(str, arguments)]
+            errors = stack.enter_context(tempfile.TemporaryFile("w+"))
+            server = subprocess.Popen(
+                command, stdout=subprocess.PIPE, stderr=errors, text=True, env=os.environ | environment
+            )
+            stack.callback(lambda: (server.kill(), server.communicate()))
+            url, token = server.stdout.readline().split()[-1].split("/sign-in?token=")
+            client, guest = (
+                stack.enter_context(httpx2.Client(base_url=url, trust_env=False, timeout=60)) for _ in range(2)
+            )
+            client.headers["authorization"] = f"Bearer {token}"
+            client.url, client.token, client.guest, client.process, client.errors = url, token, guest, server, errors
+            return client
+
+        yield start

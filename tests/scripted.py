@@ -15,6 +15,7 @@ OPENINGS = {
     "extract": "List up to",
     "card": "Draft a knowledge card",
     "distil": "Pick up to",
+    "describe": "Describe the entity",
     "probe": "Say whether",
 }
 

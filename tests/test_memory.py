@@ -249,9 +249,8 @@ def test_a_few_notes_are_cued_by_their_subject_and_a_repeated_prompt_does_not_cr
         memory.store(note)
     for thread in "abc":
         for prompt, note in notes.items():
-            assert [
-                line.split(" ", 2)[2] for line in memory.cues(prompt, thread=thread).splitlines() if line[0] == "#"
-            ] == [note]
+            cue = memory.cues(prompt, thread=thread)
+            assert (cue.splitlines()[1].endswith(note), prompt in cue, "生日" in cue) == (True, False, False)
             memory.record(prompt, "user", thread)
     assert memory.cues("我对这个结果不满意") == ""
 

@@ -20,7 +20,6 @@ from youju.cli.output import (
 from youju.language import say
 
 if TYPE_CHECKING:
-    from youju.search.locate import Difference
     from youju.search.phrases import Concordance
 
 
@@ -100,18 +99,4 @@ def locate_command(quotation: tuple[str, ...], limit: int, collections: tuple[st
     if not locations:
         click.echo(say("No source has this quotation, or one close to it.", "没有资料含有这句引文或与之相近的文字。"))
     for number, one in enumerate(locations, 1):
-        differing = [(change.start, change.end) for change in one.differences if change.source]
-        verdict = {
-            "exact": say("Word for word.", "一字不差。"),
-            "equivalent": say("The same but for script, case or punctuation.", "仅繁简、大小写或标点不同。"),
-            "approximate": say("Differs: ", "差异：") + say("; ", "；").join(map(_difference, one.differences)),
-        }[one.match]
-        click.echo(f"{number}. {heading(one)}\n   {highlighted(one.quote, differing)}\n   {one_line(verdict)}")
-
-
-def _difference(change: "Difference") -> str:
-    if change.kind == "changed":
-        return say(f"“{change.given}” is “{change.source}” in the source", f"“{change.given}”原文作“{change.source}”")
-    if change.kind == "added":
-        return say(f"“{change.given}” is not in the source", f"原文无“{change.given}”")
-    return say(f"“{change.source}” was left out", f"漏了“{change.source}”")
+        click.echo(f"{number}. {heading(one)}\n   {highlighted(one.quote, one.differing)}\n   {one_line(one.remark)}")

@@ -81,3 +81,33 @@ def connect_command(host: str, write: bool, folder: Path | None, profile: str) -
         click.echo(
             one_line(say("Set up: ", "已配置：") + str(path)) if write else f"# {one_line(str(path))}\n{merge('')}"
         )
+
+
+@click.command("serve", help=say("Open the reading room, the HTTP API and MCP.", "启动网页阅览室、HTTP 接口和 MCP。"))
+@click.option("--host", default="127.0.0.1", show_default=True)
+@click.option("--port", default=8765, show_default=True, type=click.IntRange(0, 65535))
+@click.option(
+    "--public-host",
+    "public_hosts",
+    multiple=True,
+    metavar="NAME",
+    help=say("The name that a reverse proxy serves it under.", "反向代理对外使用的域名。"),
+)
+@offline_option
+@library_option
+def serve_command(host: str, port: int, public_hosts: tuple[str, ...]) -> None:
+    from youju.server.app import build_app
+    from youju.server.running import access_for, run
+
+    access = access_for(host, public_hosts)
+
+    def announce(url: str) -> None:
+        click.echo(say("Sign in: ", "登录链接：") + f"{url}/sign-in?token={access.token}")
+        click.echo(
+            say(
+                "The same token serves /api/v1 and /mcp. Ctrl-C stops.",
+                "同一令牌也用于 /api/v1 和 /mcp。按 Ctrl-C 结束。",
+            )
+        )
+
+    run(build_app(open_library(), access), access, port, announce)

@@ -29,8 +29,7 @@ def _filtering(command: Any) -> Any:
 def _items(
     review: "Review", limit: int | None, entity: str | None, source: str | None, relations: Sequence[str]
 ) -> list["Item"]:
-    waiting = [] if entity or source or relations else review.waiting()
-    return (waiting + review.relations(entity=entity, source=source, relation=relations, limit=limit))[:limit]
+    return review.items(entity=entity, source=source, relation=relations, limit=limit)
 
 
 @click.group(

@@ -84,6 +84,7 @@ class Library:
         """The queue of everything that needs a person, and the log of what they decided."""
         from youju.library.review import Review
 
+        self.person.require("librarian")
         return Review(self._store)
 
     @property
@@ -100,7 +101,7 @@ class Library:
         """The configured models, their token counts, and the passes `extract` and `embed`."""
         from youju.library.models import Models
 
-        return Models(self._store, offline=self._offline)
+        return Models(self._store, self.person, offline=self._offline)
 
     def pages(self, collection: Collections = None, *, memories: Memories | None = None) -> Pages:
         """Entities' profiles and pages. Given `library.memory`, they include what it remembers."""
@@ -123,6 +124,7 @@ class Library:
         """
         from youju.ingest.sync import SyncOptions, sync
 
+        self.person.require("librarian")
         return sync(self._store, paths, SyncOptions(collection_name(collection), prune, graph, progress))
 
     def watch(
@@ -138,12 +140,14 @@ class Library:
         from youju.ingest.sync import SyncOptions
         from youju.ingest.watch import watch
 
+        self.person.require("librarian")
         return watch(self._store, paths, SyncOptions(collection_name(collection), prune, graph, progress), stop)
 
     def receive(self, name: str, data: Iterator[bytes], *, collection: str | None = None) -> AddReport:
         """Add a file's bytes, as the source `uploads/NAME`. The same name again replaces it."""
         from youju.ingest.received import receive_file
 
+        self.person.require("librarian")
         return receive_file(self._store, collection_name(collection) or DEFAULT_COLLECTION, name, data)
 
     def collections(self) -> list[str]:
@@ -156,10 +160,15 @@ class Library:
         within: PathLike | None = None,
         containing: str = "",
         offset: int = 0,
-        limit: int = 2**62,
+        limit: int | None = None,
     ) -> list[Source]:
         """`containing` is part of a label or a title."""
-        return self._store.catalogue.sources(scope_of(self._store, collection, within), containing, offset, limit)
+        return self._store.catalogue.sources(
+            scope_of(self._store, collection, within),
+            containing,
+            offset,
+            2**62 if limit is None else checked_limit(limit),
+        )
 
     def excerpt(
         self,
@@ -192,6 +201,7 @@ class Library:
         """Remove sources, or all that came from a file or folder, and say how many left. Files are not touched."""
         from youju.ingest.lookup import remove
 
+        self.person.require("librarian")
         return remove(self._store, [os.fspath(name) for name in names], scope_of(self._store, collection))
 
     def search(
@@ -206,12 +216,20 @@ class Library:
         return search(query, view, checked_limit(limit))
 
     def concordance(
-        self, phrase: str, *, collection: Collections = None, within: PathLike | None = None
+        self,
+        phrase: str,
+        *,
+        collection: Collections = None,
+        within: PathLike | None = None,
+        source: str = "",
+        limit: int | None = None,
     ) -> Concordance:
-        """Every occurrence of a phrase, in context."""
+        """Every occurrence of a phrase, in context. `source` and `limit` narrow the list, and not the counts."""
         from youju.search.phrases import concordance
 
-        return concordance(phrase, self._view(collection, within))
+        return concordance(
+            phrase, self._view(collection, within), source, None if limit is None else checked_limit(limit)
+        )
 
     def locate(
         self, quotation: str, limit: int = 5, *, collection: Collections = None, within: PathLike | None = None
@@ -249,6 +267,15 @@ class Library:
         from youju.evidence.draft import verify_draft
 
         return verify_draft(os.fspath(path), self._view(collection, None))
+
+    def verify_text(self, text: str, *, collection: Collections = None) -> DraftReport:
+        """Like `verify_draft`, for pasted text."""
+        from dataclasses import replace
+        from tempfile import TemporaryDirectory
+
+        with TemporaryDirectory() as scratch:
+            (draft := Path(scratch, "draft.md")).write_text(text, encoding="utf-8-sig", errors="replace")
+            return replace(self.verify_draft(draft, collection=collection), path="")
 
     def evaluate(self, golden: PathLike, *, collection: Collections = None) -> Evaluation:
         """Score the library on a file of questions whose answers are known."""

@@ -44,7 +44,7 @@ class Memories:
         """The same library from another folder or session; with `agent`, with only an agent's rights."""
         context = self.context._replace(
             project=self.context.project if project is None else project_of(os.fspath(project)),
-            session=self.context.session if session is None else session,
+            session=self.context.session if session is None else " ".join(session.split()),
             is_agent=agent or self.context.is_agent,
         )
         return Memories(self._store, context, offline=self._offline, scope=self._scope)
@@ -230,6 +230,12 @@ class Memories:
         from youju.memory.opening import status
 
         return status(self._store, self.context)
+
+    def projects(self) -> list[str]:
+        """Those in which the same person has memories."""
+        keeping.require_person(self.context)
+        prefix = self.context._replace(project="").place("project")
+        return [place.removeprefix(prefix) for place in self._store.memories.places(prefix)]
 
     def export(self, path: str | os.PathLike[str], *, all_projects: bool = False) -> int:
         from youju.memory.transfer import export_to

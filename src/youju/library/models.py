@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from youju.governance.people import Person
 from youju.models.caller import Caller
 from youju.search.options import scope_of
 from youju.store.model_work import UsageRow
@@ -14,14 +15,17 @@ if TYPE_CHECKING:
     from youju.ingest.embedding import EmbedReport
     from youju.ingest.model_extraction import Estimate, ExtractReport
     from youju.ingest.report import Progress
+    from youju.models.choices import Choices
     from youju.models.probe import Probe
+    from youju.models.setup import Role
 
 Collections = str | Sequence[str] | None
 
 
 class Models:
-    def __init__(self, store: Store, *, offline: bool) -> None:
+    def __init__(self, store: Store, person: Person, *, offline: bool) -> None:
         self._store = store
+        self._person = person
         self._offline = offline
 
     def roles(self) -> dict[str, list[str]]:
@@ -29,13 +33,28 @@ class Models:
         caller = self._caller()
         return {role: [str(one) for one in models if caller.has(role)] for role, models in caller.setup.roles.items()}
 
+    def settings(self) -> Choices:
+        from youju.models.choices import choices
+
+        self._person.require("administrator")
+        return choices(self._caller().setup, started_offline=self._offline)
+
+    def configure(self, *, offline: bool | None = None, roles: Mapping[Role, Sequence[str]] | None = None) -> None:
+        """Write these choices to the settings file, and keep the rest of it."""
+        from youju.models.choices import choose
+
+        self._person.require("administrator")
+        choose(offline, roles or {})
+
     def probe(self) -> list[Probe]:
         from youju.models.probe import probe
 
+        self._person.require("administrator")
         return probe(self._caller())
 
     def usage(self) -> list[UsageRow]:
         """All calls and tokens so far, by role and model."""
+        self._person.require("administrator")
         return self._store.model_work.usage()
 
     def embed(

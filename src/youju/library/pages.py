@@ -42,9 +42,9 @@ class Pages:
             Caller(self._store, offline=self._offline, is_question=True),
         )
 
-    def remembered(self) -> list[Entity]:
+    def remembered(self, limit: int | None = None) -> list[Entity]:
         """The entities that memories name."""
-        return self._book().remembered()
+        return self._book().remembered(limit)
 
     def edit(self, name: str, text: str) -> Page:
         """Keep a person's own lines of the profile. "" gives it back to the evidence."""

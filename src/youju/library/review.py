@@ -10,6 +10,7 @@ from youju.graph.resolve import the_entity
 from youju.ingest.anchors import QuoteFinder
 from youju.ingest.lookup import find_source
 from youju.memory.review import MemoryReview
+from youju.search.options import checked_limit
 from youju.store.records import Scope
 from youju.store.store import Store
 
@@ -37,6 +38,21 @@ class Review:
         of = None if entity is None else the_entity(entity, network.identities)
         source_id = None if source is None else find_source(self._store, source, Scope())
         return undecided(network, source_id, of, network.predicates(relation), limit)
+
+    def items(
+        self,
+        *,
+        entity: str | None = None,
+        source: str | None = None,
+        relation: Sequence[str] = (),
+        limit: int | None = 20,
+    ) -> list[Item]:
+        """What waits, and then undecided relations. A filter leaves only relations."""
+        waiting, limit = (
+            [] if entity or source or relation else self.waiting(),
+            None if limit is None else checked_limit(limit),
+        )
+        return (waiting + self.relations(entity=entity, source=source, relation=relation, limit=limit))[:limit]
 
     def confirm(self, *ids: str) -> list[Decision]:
         return self._queue().decide(ids, "confirm", {})

@@ -46,6 +46,8 @@ class Context(NamedTuple):
 
 def project_of(folder: str) -> str:
     """The root of the repository that holds the folder, or else the folder."""
+    if not folder.isprintable() or len(folder) > 1000:
+        raise InvalidInput("That cannot be a project. Name a folder.", "这不能作为项目。请给出文件夹。")
     start = path = os.path.realpath(os.path.expanduser(folder))
     while not os.path.exists(os.path.join(path, ".git")):
         if path == (path := os.path.dirname(path)):

@@ -58,7 +58,7 @@ class Setup:
 def read_setup(library: str) -> Setup:
     limits = section("models", _MODELS)
     named = section("roles", dict.fromkeys(("default", *ROLES), (str, list)))
-    providers = _providers()
+    providers = known_providers()
     roles: dict[Role, tuple[Model, ...]] = {}
     for role in ROLES:
         # A chat model is seldom an embedder, so the general name serves that role only when no other is given.
@@ -67,7 +67,9 @@ def read_setup(library: str) -> Setup:
             roles[role] = tuple(_from_environment(one.strip(), providers) for one in chosen.split(",") if one != "none")
         else:
             listed = named.get(role, [] if role == "embed" else named.get("default")) or []
-            roles[role] = tuple(_model(one, providers) for one in ([listed] if isinstance(listed, str) else listed))
+            roles[role] = tuple(
+                model_named(one, providers) for one in ([listed] if isinstance(listed, str) else listed)
+            )
     if len(named.get("embed", "")) > 1 and isinstance(named["embed"], list):
         raise bad_setting(
             "roles.embed",
@@ -100,7 +102,7 @@ def _number(variable: str) -> float:
     return float(value)
 
 
-def _providers() -> dict[str, Provider]:
+def known_providers() -> dict[str, Provider]:
     providers = PRESETS | {LOCAL.name: LOCAL}
     tables = section("providers")
     for name, table in checked_table(tables, "providers.", dict.fromkeys(tables, dict)).items():
@@ -149,7 +151,7 @@ def _checked(provider: Provider, setting: str) -> Provider:
 
 def _from_environment(name: str, providers: dict[str, Provider]) -> Model:
     if not (url := os.environ.get("YOUJU_BASE_URL", "").strip()) or name.startswith(f"{LOCAL.name}/"):
-        return _model(name, providers)
+        return model_named(name, providers)
     like = _like(os.environ.get("YOUJU_PRESET", ""), url)
     context = int(_number("YOUJU_CONTEXT_TOKENS")) or like.context_tokens
     provider = replace(
@@ -158,7 +160,7 @@ def _from_environment(name: str, providers: dict[str, Provider]) -> Model:
     return Model(_checked(provider, "YOUJU_BASE_URL"), name)
 
 
-def _model(named: object, providers: dict[str, Provider]) -> Model:
+def model_named(named: object, providers: dict[str, Provider]) -> Model:
     provider, _, name = str(named).partition("/")
     if provider not in providers or not name:
         raise InvalidInput(

@@ -79,8 +79,8 @@ class Book:
             {one.id: one for one in [*ordered, *(identities.get(one.id) or one for one in self.remembered())]}.values()
         )
 
-    def remembered(self) -> list[Entity]:
-        return self._remembered.entities() if self._remembered else []
+    def remembered(self, limit: int | None = None) -> list[Entity]:
+        return self._remembered.entities(limit) if self._remembered else []
 
     def pages(self, entities: list[Entity], progress: Progress | None = None) -> Iterator[Page]:
         for number, entity in enumerate(entities, 1):

@@ -32,8 +32,8 @@ class Remembered:
                 for id_, graph in graphs:
                     store.profiles.put_memory_graph(id_, json.dumps(graph, ensure_ascii=False), list(graph["names"]))
 
-    def entities(self) -> list[Entity]:
-        return [entity for key in self._store.profiles.memory_keys(self._sight) if (entity := self.entity(key))]
+    def entities(self, limit: int | None) -> list[Entity]:
+        return [entity for key in self._store.profiles.memory_keys(self._sight)[:limit] if (entity := self.entity(key))]
 
     def entity(self, name: str) -> Entity | None:
         key = name_key(name)

@@ -9,6 +9,7 @@ from typing import Literal
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein, Opcode
 
+from youju.language import say
 from youju.search.query import checked
 from youju.store.records import Passage
 from youju.store.store import View
@@ -45,6 +46,26 @@ class Location(Span):
     score: float  # 1 when every letter and character agrees.
     match: Literal["exact", "equivalent", "approximate"]  # Equivalent: only script, case or punctuation differs.
     differences: tuple[Difference, ...]
+
+    @property
+    def differing(self) -> list[tuple[int, int]]:
+        return [(change.start, change.end) for change in self.differences if change.source]
+
+    @property
+    def remark(self) -> str:
+        return {
+            "exact": say("Word for word.", "一字不差。"),
+            "equivalent": say("The same but for script, case or punctuation.", "仅繁简、大小写或标点不同。"),
+            "approximate": say("Differs: ", "差异：") + say("; ", "；").join(map(_in_words, self.differences)),
+        }[self.match]
+
+
+def _in_words(change: Difference) -> str:
+    if change.kind == "changed":
+        return say(f"“{change.given}” is “{change.source}” in the source", f"“{change.given}”原文作“{change.source}”")
+    if change.kind == "added":
+        return say(f"“{change.given}” is not in the source", f"原文无“{change.given}”")
+    return say(f"“{change.source}” was left out", f"漏了“{change.source}”")
 
 
 def locate(quotation: str, view: View, limit: int) -> list[Location]:

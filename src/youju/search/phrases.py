@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from youju.search.query import checked
 from youju.store.records import AHEAD_TOKENS, Passage
@@ -61,24 +62,28 @@ class Concordance:
     occurrences: list[Occurrence]  # In the order of the sources and their text.
 
 
-def concordance(text: str, view: View) -> Concordance:
+def concordance(text: str, view: View, source: str = "", limit: int | None = None) -> Concordance:
     phrase = Phrase(text := checked(text))
     width = _CONTEXT_CHARACTERS * (1 if max(text) >= "\u3400" else 2)
-    occurrences = []
+    counts, holding = Counter[str](), []
     for candidate in view.each(phrase.index_terms):
-        passage, ranges = phrase.find(candidate, view)
-        if not ranges:
-            continue
+        if found := len(phrase.find(candidate, view)[1]):
+            counts[candidate.source] += found
+            if source in ("", candidate.source):
+                holding.append((candidate.collection, candidate.path, candidate.source, candidate.start, candidate.id))
+    passages = view.passages.get([place[-1] for place in sorted(holding)[:limit]])
+    occurrences = (one for passage in passages for one in _in_context(phrase, passage, view, width))
+    ranked = dict(sorted(counts.items(), key=lambda entry: (-entry[1], entry[0])))
+    return Concordance(text, counts.total(), ranked, list(islice(occurrences, limit)))
+
+
+def _in_context(phrase: Phrase, candidate: Passage, view: View, width: int) -> Iterator[Occurrence]:
+    passage, ranges = phrase.find(candidate, view)
+    wide = passage
+    if ranges and passage is candidate:
         before, after = width - ranges[0][0], ranges[-1][1] + width - len(passage.text)
-        wide = passage
-        if passage is candidate:
-            wide = view.passages.widened(
-                passage, before=before * bool(passage.start), after=after * bool(passage.ahead)
-            )
-        shift = passage.start - wide.start
-        for start, end in ((start + shift, end + shift) for start, end in ranges):
-            context = wide.text[max(start - width, 0) : start], wide.text[end : end + width]
-            occurrences.append(Occurrence(**wide.span(start, end), before=context[0], after=context[1]))
-    occurrences.sort(key=lambda found: (found.collection, found.path, found.source, found.start))
-    counts = Counter(found.source for found in occurrences)
-    return Concordance(text, len(occurrences), dict(counts.most_common()), occurrences)
+        wide = view.passages.widened(passage, before=before * bool(passage.start), after=after * bool(passage.ahead))
+    shift = passage.start - wide.start
+    for start, end in ((start + shift, end + shift) for start, end in ranges):
+        context = wide.text[max(start - width, 0) : start], wide.text[end : end + width]
+        yield Occurrence(**wide.span(start, end), before=context[0], after=context[1])

@@ -17,7 +17,7 @@ from youju.language import Language, current_language, say, speaking
 from youju.settings import MAX_FILE_BYTES
 
 _MOST_BODY_BYTES = 4 * 2**20
-_UPLOADS = ("/api/v1/sources/", "/add")
+_UPLOADS = "/api/v1/sources/"
 _OPEN_TO_ALL = ("/sign-in", "/static/", "/healthz")
 _HEADERS = {
     "content-security-policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'self'",

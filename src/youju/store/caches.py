@@ -1,6 +1,7 @@
 """Results that are slow to work out, kept until the graph changes."""
 
 import json
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -18,6 +19,7 @@ class Caches:
     def __init__(self, db: Database) -> None:
         self._db = db
         self._unsaved: dict[str, tuple[str, str]] = {}
+        self._locks: dict[str, threading.RLock] = {}
         self._in_memory: dict[str, tuple[object, Any]] = {}
 
     def in_memory(self, name: str, graph: GraphReader, compute: Callable[[], Value]) -> Value:
@@ -32,7 +34,8 @@ class Caches:
     def stored(self, name: str, graph: GraphReader, compute: Callable[[], Any]) -> Any:
         """Keeps a JSON value in the library, for every process."""
         name = f"{name} {json.dumps(graph.scope)}"
-        with self.reading():
+        # Threads that want the same value wait for the first to work it out.
+        with self.reading(), self._locks.setdefault(name, threading.RLock()):
             state = str(graph.generation())
             value = self._db.value("SELECT value FROM caches WHERE name = ? AND state = ?", [name, state])
             if value is None:

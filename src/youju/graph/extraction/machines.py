@@ -82,6 +82,8 @@ def with_machines(text: str, folded: str, names: Names) -> tuple[Names, list[Sta
             if host := name(*match.span("host" if match["host"] else "other")):
                 guests = (name(*one.span()) for one in re.compile(_NAME).finditer(folded, *match.span("guests")))
                 statements += [Statement(host, "hosts", guest, start, end) for guest in guests if guest]
+    # In 内网 IP 192.0.2.10, IP names nothing.
+    names = names._replace(mentions=[one for one in names.mentions if one.name.lower() not in _NOT_NAMES or not found])
     others = [
         one for one in names.mentions if not any(one.start < own.end and own.start < one.end for own in found.values())
     ]

@@ -1,0 +1,38 @@
+"""What every route shares: the caller's library, checked text, and JSON out."""
+
+import json
+from typing import Annotated, Any
+
+from fastapi import Query, Request, Response
+from pydantic import BaseModel, ConfigDict, StringConstraints
+
+from youju.library import Library
+
+# No database takes a NUL, and no person types one.
+Text = Annotated[str, StringConstraints(pattern=r"^[^\x00]*$")]
+Names = Annotated[list[Text], Query(default_factory=list, max_length=100)]
+Offset = Annotated[int, Query(ge=0, le=2**40)]
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Problem(BaseModel):
+    error: str
+
+
+def library_of(request: Request) -> Library:
+    library: Library = request.app.state.library.seen_by(request.state.person)
+    return library
+
+
+def _fields(value: Any) -> dict[str, object]:
+    return {name: getattr(value, name) for name in value.__dataclass_fields__}
+
+
+def as_json(result: object) -> Response:
+    """The API's own fields. FastAPI's encoder would take longer than the answer did."""
+    return Response(
+        json.dumps(result, default=_fields, ensure_ascii=False).encode(errors="replace"), media_type="application/json"
+    )

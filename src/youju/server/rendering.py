@@ -1,0 +1,89 @@
+"""Templates for the reading room. They escape everything, so a document's markup stays text."""
+
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import urlencode
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from youju.answer.wording import translation_label
+from youju.evidence.report import MARKS, about_quotation, status_name, summary
+from youju.graph.model import Entity
+from youju.ingest.excerpts import file_mark
+from youju.language import current_language, say
+from youju.pages.markup import origin_note
+from youju.pages.profile import type_name
+from youju.text.lines import unwrapped
+from youju.text.sentences import Range
+from youju.text.spans import Span
+
+
+def url(path: str, **fields: object) -> str:
+    given = {name: value for name, value in fields.items() if value not in (None, "", [], ())}
+    return f"{path}?{urlencode(given, doseq=True, errors='replace')}" if given else path
+
+
+def source_url(span: Any) -> str:
+    """For a span, the source opens at it."""
+    if not span.path:
+        return url("/memory", open=span.source.partition(":")[2])
+    at = {"start": span.start, "end": span.end} if isinstance(span, Span) else {}
+    return url(
+        "/source", name=span.source, collection=span.collection, file=file_mark(span.path), **at
+    ) + "#cited" * bool(at)
+
+
+def entity_url(entity: Entity) -> str:
+    return url("/entity", name=entity.reference if entity.sources else entity.name)
+
+
+def marked(text: str, ranges: Sequence[Range]) -> Markup:
+    pieces, reached = [], 0
+    for start, end in ranges:
+        pieces.append(Markup("{}<mark>{}</mark>").format(_joined(text[reached:start]), _joined(text[start:end])))
+        reached = end
+    return Markup("").join([*pieces, _joined(text[reached:])])
+
+
+def _joined(text: str) -> str:
+    """The full stops keep the spaces at its ends."""
+    return unwrapped(f"。{text}。")[1:-1]
+
+
+def citation(span: Span) -> str:
+    return say(
+        f"“{unwrapped(span.quote)}” {span.title}, {span.place}.",
+        f"“{unwrapped(span.quote)}”——《{span.title}》，{span.place}。",
+    )
+
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("youju.server"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_HELPERS = (url, source_url, entity_url, marked, citation, type_name, origin_note, translation_label, current_language)
+_TEMPLATES.globals |= {one.__name__: one for one in (*_HELPERS, about_quotation, status_name, summary)} | {
+    "t": say,
+    "marks": MARKS,
+}
+_TEMPLATES.filters |= {"line": unwrapped, "number": "{:,}".format}
+
+
+def render(request: Request, template: str, status: int = 200, /, **values: object) -> HTMLResponse:
+    asked = request.query_params
+    page = _TEMPLATES.get_template(f"{template}.html")
+    text = page.render(path=request.scope["path"], person=request.state.person, asked=asked, **values)
+    return HTMLResponse(text.encode(errors="replace"), status)
+
+
+def failure_page(request: Request, status: int, reason: str, candidates: Sequence[object]) -> HTMLResponse:
+    return render(
+        request, "sign_in" if status == 401 else "failure", status, reason=reason, candidates=candidates, code=status
+    )
