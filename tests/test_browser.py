@@ -82,8 +82,8 @@ def test_review_by_keyboard(page, library):
     page.keyboard.type("ynu")
     expect(page.locator(".item").nth(1)).to_be_focused()
     page.keyboard.press("e")
-    page.locator(".item").nth(1).get_by_label("The other way round").press("Space")
-    page.locator(".item").nth(1).get_by_role("button", name="Save").press("Enter")
+    expect(page.locator(".item").nth(1).get_by_label("Subject")).to_be_focused()
+    page.keyboard.type("Somebody new\n")
     expect(page.locator(".item.done")).to_have_count(2)
     assert [(one.action, one.undone) for one in library.review.history()] == [
         ("confirm", False),

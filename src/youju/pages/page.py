@@ -96,7 +96,9 @@ def with_profile(page: Page, **changes: object) -> Page:
 
 def _first_mention(network: Network, source_id: int, rows: list[tuple[int, NameRow]]) -> list[Evidence]:
     """The first whole sentence of the source that names it."""
-    own = {row[:2] for id_, row in rows if id_ == source_id}
+    own = {row[:2] for id_, row in rows if id_ == source_id and row.mentions and row.role != "listed"}
+    if not own:
+        return []
     numbers = {number for number, row in enumerate(sorted(network.graph.names_in(source_id))) if row[:2] in own}
     packed = json.loads(network.graph.mentions_in(source_id))
     for offset in sorted(start for start, number in zip(packed[::3], packed[2::3], strict=True) if number in numbers)[
