@@ -16,6 +16,9 @@ OPENINGS = {
     "card": "Draft a knowledge card",
     "distil": "Pick up to",
     "describe": "Describe the entity",
+    "plan": "Plan the task",
+    "think": "Think as this dimension",
+    "metaprompt": "Write one short Chinese",
     "probe": "Say whether",
 }
 

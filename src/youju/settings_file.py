@@ -9,7 +9,7 @@ from youju.errors import InvalidInput
 Table = dict[str, Any]
 Types = type | tuple[type, ...]
 
-_SECTIONS: dict[str, Types] = {"models": dict, "roles": dict, "providers": dict, "memory": dict}
+_SECTIONS: dict[str, Types] = {"models": dict, "roles": dict, "providers": dict, "memory": dict, "agent": dict}
 _EXAMPLES = {bool: "true", int: "10", float: "1.5", str: '"text"', list: '["text"]', dict: "[table]"}
 
 

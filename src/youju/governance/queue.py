@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 from youju.errors import InvalidInput
 from youju.governance import audit
@@ -50,6 +50,12 @@ class Handler(Protocol):
         """Raises InvalidInput for an action that does not fit the item."""
 
 
+@runtime_checkable
+class Undoing(Protocol):
+    def undo(self, decision: DecisionRow, details: Mapping[str, object]) -> None:
+        """For a handler whose decisions change more than rows. It passes over a decision that is not its own."""
+
+
 def item_id(*content: object) -> str:
     return audit.digest(*content)[:ID_LENGTH]
 
@@ -63,7 +69,9 @@ def propose(store: Store, kind: str, details: Mapping[str, object]) -> str:
 
 
 class Queue:
-    def __init__(self, store: Store, handlers: Sequence[Handler]) -> None:
+    def __init__(self, store: Store, handlers: Sequence[Handler], person: str = "") -> None:
+        """`person` is who decides; by default, whoever runs the program."""
+        self._person = person or _logged_in()
         self._store = store
         self._handlers = handlers
 
@@ -91,12 +99,12 @@ class Queue:
             summary = " ⇒ ".join(
                 filter(None, [item.logged_as or item.summary, ", ".join(map(": ".join, changes.items()))])
             )
-            made = (details, summary, _person(), audit.now(), os.urandom(16).hex(), False)
+            made = (details, summary, self._person, audit.now(), os.urandom(16).hex(), False)
             row = DecisionRow(number, item.id, action, *made)
             records.decide(row)
             for fingerprint in item.details.get("sources", ()):
                 records.name_source(number, fingerprint)
-            audit.append(records, action, row)
+            audit.append(self._store, action, row)
             self._store.graph_writer.touch()
         return _decision(row)
 
@@ -117,7 +125,10 @@ class Queue:
                 records.mark_undone(number)
                 self._store.graph_writer.withdraw(number)
                 self._store.memories.withdraw(number)
-                audit.append(records, audit.UNDO, standing[number])
+                for handler in self._handlers:
+                    if isinstance(handler, Undoing):
+                        handler.undo(standing[number], json.loads(standing[number].details))
+                audit.append(self._store, audit.UNDO, standing[number])
             self._store.graph_writer.touch()
         return [_decision(standing[number]._replace(undone=True)) for number in chosen]
 
@@ -138,7 +149,7 @@ def _decision(row: DecisionRow) -> Decision:
     return Decision(row.id, row.item, row.action, row.summary, row.person, row.at, bool(row.undone))
 
 
-def _person() -> str:
+def _logged_in() -> str:
     with suppress(OSError, KeyError):
         return getpass.getuser()
     return "unknown"

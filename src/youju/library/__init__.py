@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from youju.evidence.verify import Verdict
     from youju.ingest.excerpts import Excerpt
     from youju.ingest.report import AddReport, Progress
+    from youju.library.agent import Agent
     from youju.library.graph import Graph
     from youju.library.memory import Memories
     from youju.library.models import Models
@@ -85,7 +86,7 @@ class Library:
         from youju.library.review import Review
 
         self.person.require("librarian")
-        return Review(self._store)
+        return Review(self._store, self.person)
 
     @property
     def memory(self) -> Memories:
@@ -109,6 +110,19 @@ class Library:
 
         context = memories.context if memories else None
         return Pages(self._store, scope_of(self._store, collection), context, self.person, offline=self._offline)
+
+    def agent(self, *, test: bool = False) -> Agent:
+        """Fuxi, which does tasks under a constitution. In `test` mode it keeps its log in a library beside this one."""
+        from youju.library.agent import Agent
+
+        trial = Library(f"{self.path}-test") if test else None
+        return Agent(self, self._store, trial, (trial or self)._store, offline=self._offline)
+
+    def quoting(self) -> Library:
+        """The same library, as a guest with no model has it: it only quotes, and asking changes nothing."""
+        seen = self.seen_by(self.person._replace(role="guest"))
+        seen._offline = True
+        return seen
 
     def add(
         self,

@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 
+from youju.agent.approvals import TaskReview
+from youju.agent.proposals import ProposalReview
 from youju.governance import audit
-from youju.governance.queue import Decision, Item, Queue
+from youju.governance.people import Person
+from youju.governance.queue import Decision, Handler, Item, Queue
 from youju.graph.curation import RelationReview, checked_changes, merging, splitting, undecided
 from youju.graph.network import Network
 from youju.graph.resolve import the_entity
@@ -18,8 +21,9 @@ from youju.store.store import Store
 class Review:
     """Every decision enters the audit log, and can be undone. One that covers several items covers all or none."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, person: Person) -> None:
         self._store = store
+        self._person = person
 
     def waiting(self) -> list[Item]:
         """Pending memories, relations whose quote is lost, and readers' corrections."""
@@ -98,12 +102,14 @@ class Review:
     def verify(self) -> audit.AuditReport:
         """Check the audit log's chain, and every decision against it."""
         with self._store.reading():
-            return audit.verify(self._store.records)
+            return audit.verify(self._store)
 
     def _network(self) -> Network:
         return Network(self._store, Scope())
 
     def _queue(self) -> Queue:
-        return Queue(
-            self._store, [MemoryReview(self._store), RelationReview(self._network(), QuoteFinder(self._store).find)]
-        )
+        store, name = self._store, self._person.name
+        handlers: list[Handler] = [MemoryReview(store, name), RelationReview(self._network(), QuoteFinder(store).find)]
+        if self._person.may("administrator"):
+            handlers[:0] = [TaskReview(store, name or None), ProposalReview(store)]
+        return Queue(store, handlers, name)

@@ -276,6 +276,8 @@ def restore(store: Store, context: Context, ref: Ref) -> MemoryRow:
 
 def erase(store: Store, context: Context, refs: Sequence[Ref]) -> int:
     """With every version, the turn that it was distilled from, and all that was distilled from that."""
+    from youju.governance.erasing import erase_tasks, tasks_holding
+
     require_person(context)
     with store.writing():
         rows = [row for ref in refs for row in versions_of(store, context, ref)]
@@ -288,6 +290,7 @@ def erase(store: Store, context: Context, refs: Sequence[Ref]) -> int:
         ]
         store.memory_notes.close_gaps(places, asked)
         store.memories.delete(sorted(gone))
+        erase_tasks(store, tasks_holding(store, gone, [row.text for row in rows]))
         store.memory_index.note_erasure()
     store.scrub()
     return len(gone)

@@ -92,7 +92,7 @@ def decide(store: Store, context: Context, ref: Ref, action: str, *, shown: int 
         row = to_decide(store, context, ref)
         if shown not in (None, row.id):
             raise _changed(row)
-        Queue(store, [MemoryReview(store, context.owner, row)]).decide([item_of(row).id], action, {})
+        Queue(store, [MemoryReview(store, context.owner, row)], context.owner).decide([item_of(row).id], action, {})
         return standing(versions_of(store, context, row.ref))
 
 

@@ -7,12 +7,12 @@ from typing import Any
 
 from youju.models.failures import CallFailed
 
-# A shape is str, int or bool; a tuple of the strings allowed; [shape]; or {key: shape}.
+# A shape is str, int, bool, or dict for any object; a tuple of the strings allowed; [shape]; or {key: shape}.
 Shape = Any
 
 LONGEST_REPLY = 200_000
 _MOST_STARTS = 20
-_TYPE_NAMES = {str: "string", int: "integer", bool: "boolean"}
+_TYPE_NAMES = {str: "string", int: "integer", bool: "boolean", dict: "object"}
 
 
 def read_reply(content: str, finish_reason: str, shape: Shape) -> Any:
@@ -42,6 +42,8 @@ def _conformed(value: Any, shape: Shape) -> Any:
         return {key: _conformed(value.get(key), inner) for key, inner in shape.items()}
     if isinstance(shape, list) and isinstance(value, list):
         return [_conformed(one, shape[0]) for one in value]
+    if shape is dict and isinstance(value, dict):
+        return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
     if shape is int and isinstance(value, str) and (digits := re.fullmatch(r"\[?E?(\d{1,9})\]?", value)):
         return int(digits[1])
     if shape is str and isinstance(value, str):

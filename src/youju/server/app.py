@@ -12,7 +12,7 @@ from youju.errors import LibraryUnavailable, NotAllowed, UnknownEntity, UnknownS
 from youju.library import Library
 from youju.models.failures import ModelUnavailable
 from youju.server import room
-from youju.server.api import documents, knowledge, memories
+from youju.server.api import documents, knowledge, memories, tasks
 from youju.server.api.common import Problem
 from youju.server.guard import Access
 from youju.server.mcp_route import mcp_app
@@ -26,7 +26,7 @@ def build_app(library: Library, access: Access) -> FastAPI:
     # FastAPI's own pages of documentation load their script from a CDN.
     app = FastAPI(title="youju", version="1", docs_url=None, redoc_url=None, lifespan=mcp.router.lifespan_context)
     app.state.library, app.state.access = library, access
-    for part in (documents, knowledge, memories):
+    for part in (documents, knowledge, memories, tasks):
         app.include_router(part.router, prefix="/api/v1", responses={"4XX": {"model": Problem}})
     app.include_router(room.router, include_in_schema=False)
     app.router.routes += mcp.routes

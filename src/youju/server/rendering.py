@@ -1,5 +1,6 @@
 """Templates for the reading room. They escape everything, so a document's markup stays text."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urlencode
@@ -19,6 +20,8 @@ from youju.pages.profile import type_name
 from youju.text.lines import unwrapped
 from youju.text.sentences import Range
 from youju.text.spans import Span
+
+_WIKI_LINK = re.compile(r"(\[\[(?:[^\[\]|]*\|)?)[^\[\]|]+(\]\])")
 
 
 def url(path: str, **fields: object) -> str:
@@ -40,17 +43,19 @@ def entity_url(entity: Entity) -> str:
     return url("/entity", name=entity.reference if entity.sources else entity.name)
 
 
-def marked(text: str, ranges: Sequence[Range]) -> Markup:
+def marked(text: str, ranges: Sequence[Range] = ()) -> Markup:
+    """On one line, and with a [[wiki link]] shown as its words alone."""
+    hidden = {at for link in _WIKI_LINK.finditer(text) for group in (1, 2) for at in range(*link.span(group))}
+
+    def shown(start: int, end: int) -> str:
+        kept = "".join(text[at] for at in range(start, end) if at not in hidden) if hidden else text[start:end]
+        return unwrapped(f"。{kept}。")[1:-1]  # The full stops keep the spaces at its ends.
+
     pieces, reached = [], 0
     for start, end in ranges:
-        pieces.append(Markup("{}<mark>{}</mark>").format(_joined(text[reached:start]), _joined(text[start:end])))
+        pieces.append(Markup("{}<mark>{}</mark>").format(shown(reached, start), shown(start, end)))
         reached = end
-    return Markup("").join([*pieces, _joined(text[reached:])])
-
-
-def _joined(text: str) -> str:
-    """The full stops keep the spaces at its ends."""
-    return unwrapped(f"。{text}。")[1:-1]
+    return Markup("").join([*pieces, shown(reached, len(text))])
 
 
 def citation(span: Span) -> str:
@@ -73,7 +78,7 @@ _TEMPLATES.globals |= {one.__name__: one for one in (*_HELPERS, about_quotation,
     "t": say,
     "marks": MARKS,
 }
-_TEMPLATES.filters |= {"line": unwrapped, "number": "{:,}".format}
+_TEMPLATES.filters |= {"line": marked, "number": "{:,}".format}
 
 
 def render(request: Request, template: str, status: int = 200, /, **values: object) -> HTMLResponse:

@@ -173,6 +173,12 @@ def memory(
     )
 
 
+@router.get("/tasks")
+def tasks(request: Request, q: Text = "") -> Response:
+    found = library_of(request).agent().tasks(q, limit=_ON_A_PAGE)
+    return render(request, "tasks", tasks=sorted(found, key=lambda task: task.question is None))
+
+
 @router.get("/models")
 def models(request: Request) -> Response:
     models = library_of(request).models

@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -31,6 +31,7 @@ class Database:
     def __init__(self, path: Path, patience: float) -> None:
         self.path = path
         self.patience = patience  # Seconds to wait for another writer.
+        self._after_commit: dict[int, list[Callable[[], None]]] = {}
         self._connections: dict[int, sqlite3.Connection] = {}
 
     def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]:
@@ -92,6 +93,10 @@ class Database:
                 )
             time.sleep(10 * _POLL_SECONDS)
 
+    def after_commit(self, action: Callable[[], None]) -> None:
+        """Only inside `writing`. It is dropped if the transaction is."""
+        self._after_commit.setdefault(threading.get_ident(), []).append(action)
+
     def in_transaction(self) -> bool:
         return self._connection().in_transaction
 
@@ -111,8 +116,13 @@ class Database:
                 yield
                 return
             self._patiently(connection, begin)
-            with connection:
-                yield
+            try:
+                with connection:
+                    yield
+            finally:
+                waiting = self._after_commit.pop(threading.get_ident(), [])
+            for action in waiting:
+                action()
         except sqlite3.DatabaseError as error:
             raise self._explain(error) from error
 

@@ -90,7 +90,9 @@ class MemoryIndex:
         """Indexes the newest rows once there are so many. Until then they are read at every recall."""
         snapshot, target = self._snapshot(), self._rows.watermark()
         seen = snapshot.watermark if snapshot else Watermark(0, target.removal)
-        if not 0 <= target.passage - seen.passage < least or seen.removal != target.removal:
+        is_due = not 0 <= target.passage - seen.passage < least or seen.removal != target.removal
+        # Inside a transaction the newest rows may yet be rolled back, and their ids given out again.
+        if is_due and not self._db.in_transaction():
             # The rows are safe whatever becomes of the index.
             with suppress(LibraryUnavailable), self._indexer(wait=False) as indexer:
                 if seen.removal != target.removal:

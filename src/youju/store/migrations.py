@@ -181,7 +181,28 @@ def m006_profiles(db: Database) -> None:
         db.rows(statement)
 
 
-MIGRATIONS = (m001_sources, m002_graph, m003_review, m004_models, m005_memory, m006_profiles)
+def m007_tasks(db: Database) -> None:
+    for statement in (
+        "ALTER TABLE audit ADD COLUMN seal TEXT NOT NULL DEFAULT ''",
+        """CREATE TABLE tasks (
+            id TEXT PRIMARY KEY, owner TEXT NOT NULL, status TEXT NOT NULL, at DOUBLE PRECISION NOT NULL,
+            updated DOUBLE PRECISION NOT NULL, age TEXT NOT NULL, record BLOB)""",
+        """CREATE TABLE task_events (
+            task_id TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE, number INTEGER NOT NULL, line TEXT NOT NULL,
+            PRIMARY KEY (task_id, number))""",
+        """CREATE TABLE task_answers (
+            task_id TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE, number INTEGER NOT NULL, action TEXT NOT
+            NULL,
+            choice TEXT NOT NULL, person TEXT NOT NULL, decision_id INTEGER NOT NULL, PRIMARY KEY (task_id, number))""",
+        """CREATE TABLE tallies (
+            owner TEXT NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL, count INTEGER NOT NULL,
+            PRIMARY KEY (owner, kind, name))""",
+        "CREATE TABLE replaced_files (decision_id INTEGER PRIMARY KEY, what TEXT NOT NULL)",
+    ):
+        db.rows(statement)
+
+
+MIGRATIONS = (m001_sources, m002_graph, m003_review, m004_models, m005_memory, m006_profiles, m007_tasks)
 
 
 def migrate(db: Database) -> None:

@@ -1,6 +1,6 @@
 """The rows of the review queue and the audit log. Callers hold the transaction."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from youju.store.database import Database, marks
@@ -32,6 +32,7 @@ class AuditRow(NamedTuple):
     decision_id: int
     digest: str
     hash: str
+    seal: str = ""
 
 
 class ReviewRecords:
@@ -51,6 +52,28 @@ class ReviewRecords:
 
     def proposals(self) -> list[ProposalRow]:
         return [ProposalRow(*row) for row in self._db.rows("SELECT * FROM proposals ORDER BY at, id")]
+
+    def drop_proposals(self, ids: Sequence[str]) -> None:
+        self._db.rows_among("DELETE FROM proposals WHERE id IN ({})", ids)
+
+    def person_of(self, decision_id: int) -> str:
+        return str(self._db.value("SELECT person FROM decisions WHERE id = ?", [decision_id]))
+
+    def keep_replaced(self, decision_id: int, what: str) -> None:
+        self._db.rows("INSERT INTO replaced_files VALUES (?, ?)", [decision_id, what])
+
+    def take_replaced(self, decision_id: int) -> str | None:
+        what: str | None = self._db.value(
+            "DELETE FROM replaced_files WHERE decision_id = ? RETURNING what", [decision_id]
+        )
+        return what
+
+    def hash_at(self, entry_id: int) -> str | None:
+        found: str | None = self._db.value("SELECT hash FROM audit WHERE id = ?", [entry_id])
+        return found
+
+    def after_commit(self, action: Callable[[], None]) -> None:
+        self._db.after_commit(action)
 
     def decide(self, row: DecisionRow) -> None:
         self._db.rows(f"INSERT INTO decisions VALUES ({marks(row)})", [*row[:-1], int(row.undone)])

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from youju.store.model_work import ModelWork
     from youju.store.profiles import Profiles
     from youju.store.review import ReviewRecords
+    from youju.store.tasks import Tasks
     from youju.store.vectors import Matrix, Vectors
 
 _PASSAGES_AT_ONCE = 500
@@ -142,6 +143,12 @@ class Store:
         from youju.store.profiles import Profiles
 
         return Profiles(self._db)
+
+    @cached_property
+    def tasks(self) -> "Tasks":
+        from youju.store.tasks import Tasks
+
+        return Tasks(self._db)
 
     @cached_property
     def vectors(self) -> "Vectors":

@@ -1,0 +1,74 @@
+"""Keep what a task says about the library tied to its sources, on the way through steps and into files."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from youju.answer.types import Answer
+from youju.evidence.citing import support
+from youju.evidence.verify import Verdict
+from youju.language import say
+from youju.store.store import Store
+from youju.text.lines import unwrapped
+from youju.text.sentences import sentences
+from youju.text.spans import Evidence
+
+Cited = list[dict[str, Any]]
+
+_LONGEST_HEADING = 40
+_CITATION = re.compile(r"\s*[\[〔【][^\[\]〔〕【】]*[\]〕】]")
+
+
+def line(text: str, evidence: Sequence[Evidence]) -> str:
+    return f"{unwrapped(text)} [{'; '.join(f'{one.place}, {one.tier}' for one in evidence)}]" if evidence else text
+
+
+def of_answer(answer: Answer) -> tuple[str, Cited]:
+    lines = [line(one.text, one.evidence) for one in answer.sentences] or [answer.coverage.note]
+    return "\n\n".join(lines), [asdict(one) for sentence in answer.sentences for one in sentence.evidence]
+
+
+def checked_against(text: str, cited: Cited, store: Store) -> tuple[str, Cited]:
+    """The sentences that the evidence states, each with its citation. The quotes stand in for any that it does not."""
+    spans = list(dict.fromkeys(Evidence(**one) for one in cited))
+    held = [(one, passage) for one in spans if (passage := store.passages.holding(one))]
+    said = _sentences(text)
+    passed = {one: evidence for one in said if (evidence := support(one, held)[0])}
+    used = [one for evidence in passed.values() for one in evidence]
+    quotes = [one for one, _ in held if one not in used] if len(passed) < max(len(said), 1) else []
+    lines = [line(*one) for one in passed.items()] + [line(one.quote, [one]) for one in quotes]
+    return "\n\n".join([*lines, *_withheld(len(said) - len(passed))]), [
+        asdict(one) for one in dict.fromkeys(used + quotes)
+    ]
+
+
+def checked_wording(text: str, verify: Callable[[str], Verdict]) -> str:
+    """For words that the plan itself put beside the library's: they were written before anything was read."""
+    kept, withheld = [], 0
+    for paragraph in text.split("\n"):
+        is_heading = re.fullmatch(
+            rf"#+ [^\d。.，,\[〔【]{{1,{_LONGEST_HEADING}}}|[^\d。.，,\[〔【]{{1,20}}[:：] *", paragraph
+        )
+        if is_heading or not any(map(str.isalnum, paragraph)):
+            kept.append(paragraph)
+            continue
+        verdicts = [verify(one[:1000]) for one in _sentences(paragraph)]
+        kept += [line(one.claim, one.evidence) for one in verdicts if one.status == "supported"]
+        withheld += sum(one.status != "supported" for one in verdicts)
+    return "\n".join([*kept, *(f"{note}\n" for note in _withheld(withheld))])
+
+
+def _sentences(text: str) -> list[str]:
+    """Without any citation of the model's own making."""
+    plain = re.sub(r"(?m)^\s*(?:[-*#]+|\d+[.、])\s+", "", _CITATION.sub("", text))
+    return [one[start:end] for one in re.split(r"(?<=[。！？])(?![”」』])|\n", plain) for start, end in sentences(one)]
+
+
+def _withheld(count: int) -> list[str]:
+    return [
+        say(
+            f"(Sentences withheld as not supported by the library: {count}.)",
+            f"（另有 {count} 句没有文库依据，已略去。）",
+        )
+    ] * bool(count)

@@ -1,0 +1,19 @@
+name: 转
+title: 应变
+title_en: Adapt
+trigram: 坎
+description: 遇阻则变，为风险和意外找到别的路。
+description_en: Finds another way when one is blocked.
+category: base
+parents: []
+generates: [起]
+restrains: [析]
+metaprompts: [请给出原路不通时的替代办法 / Give another way in case this one fails, 请按变化后的条件调整方案 / Fit the plan to what has changed]
+conflicts: []
+weight: 1.0
+examples: [找替代办法, 应对突发情况, 准备应急预案, find a workaround, plan for a failure]
+evaluation:
+- task: 讲座当天停电，怎么办
+  expects: [改, 备用]
+- task: The projector fails during a talk. What now?
+  expects: [print, board, backup, without]

@@ -1,0 +1,19 @@
+name: 通
+title: 沟通
+title_en: Convey
+trigram: 兑
+description: 沟通、表达，用对方听得进的话把意思说清。
+description_en: Says it in words that the listener can take in.
+category: base
+parents: []
+generates: [照]
+restrains: [析]
+metaprompts: [请用对方容易明白的话来说 / Put it in words that the listener will follow, '请写得诚恳、委婉而清楚 / Be sincere, tactful and clear']
+conflicts: []
+weight: 1.0
+examples: [写一封信, 改写得通俗些, 回复读者, write a polite reply, explain it simply]
+evaluation:
+- task: 委婉地提醒读者还书
+  expects: [还]
+- task: Politely remind a reader to return a book
+  expects: [return]
