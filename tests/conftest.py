@@ -1,9 +1,10 @@
 import json
 import os
+import sqlite3
 import subprocess
 import sys
 import tempfile
-from contextlib import ExitStack
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import httpx2
@@ -124,3 +125,32 @@ def serve():
             return client
 
         yield start
+
+
+@pytest.fixture
+def workspace(write):
+    return write({"notes.md": "The roof leaks.\n"}, "workspace")
+
+
+@pytest.fixture
+def do(library, model, workspace):
+    """Runs a task for which the model plans these steps."""
+    model.script["think"] = [lambda call: {"text": "Thought: " + call.data["task"]}]
+
+    def run_plan(*steps, task="Do the task.", test=False, **options):
+        model.script["plan"] = [{"steps": list(steps)}]
+        return library.agent(test=test).run(task, workspace=workspace, **options)
+
+    return run_plan
+
+
+@pytest.fixture
+def database(library):
+    """Opens the library's file behind its back."""
+
+    @contextmanager
+    def connect():
+        with closing(sqlite3.connect(library.path / "library.sqlite")) as connection, connection:
+            yield connection
+
+    return connect

@@ -14,3 +14,5 @@ examples: [做出决定, 选定方案并执行, decide what to do]
 evaluation:
 - task: 预算只够修屋顶或换书架，屋顶在漏水，先做哪个
   expects: [屋顶]
+- task: The roof leaks over the stacks. Decide what to do first
+  expects: [move, cover]

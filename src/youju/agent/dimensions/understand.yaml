@@ -14,3 +14,5 @@ examples: [化解误会, 回应投诉, resolve a misunderstanding]
 evaluation:
 - task: 读者抱怨阅览室太吵，请回应
   expects: [安静, 噪]
+- task: A reader is angry about a fine. Find the cause and reply
+  expects: [sorry, apolog, understand]

@@ -14,3 +14,5 @@ examples: [设计一套新规则, 在限制内创新, design a policy]
 evaluation:
 - task: 为自习室设计一条预约规则
   expects: [预约]
+- task: Design a lending rule for rare books
+  expects: [reading room, permission, supervis]

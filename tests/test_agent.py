@@ -1,0 +1,219 @@
+import json
+import shutil
+import subprocess
+import sys
+import time
+
+import pytest
+from conftest import EXAMPLES
+from plans import files_in, run, think, tool
+
+from youju import Library
+from youju.errors import InvalidInput
+
+
+@pytest.fixture
+def example(youju, model, tmp_path):
+    def run_example(name, *steps):
+        folder = shutil.copytree(EXAMPLES / "tasks" / name, tmp_path / name)
+        model.script["plan"] = [{"steps": list(steps)}]
+        return folder, youju("run", (folder / "task.txt").read_text(encoding="utf-8"), "--workspace", folder, "--json")
+
+    return run_example
+
+
+def test_a_cited_brief_holds_only_what_the_library_says(example, library, model):
+    library.add(EXAMPLES / "translators")
+    quote = library.ask("玄奘生于哪里？").sentences[0].evidence[0].quote
+    model.script["think"] = [{"text": f"{quote}玄奘曾三次东渡日本。[玄奘.md:99]"}]
+    folder, done = example(
+        "brief",
+        tool("ask", question="玄奘生于哪里？"),
+        think("通", "写简介", uses=[1]),
+        tool("write_file", path="玄奘简介.md", content="# 玄奘\n玄奘享年一百岁。\n{{2}}"),
+    )
+    brief, task = (folder / "玄奘简介.md").read_text(encoding="utf-8"), json.loads(done.stdout)
+    assert task["status"] == "done" and quote in brief and "translators/玄奘.md" in brief
+    assert not any(invented in brief for invented in ("日本", ":99", "一百岁"))
+    assert task["evidence"] and all(
+        library.source(one["source"]).text[one["start"] : one["end"]] == one["quote"] for one in task["evidence"]
+    )
+    library.add(folder / "玄奘简介.md")
+    assert not any("简介" in hit.source for hit in library.search(quote))
+
+
+def test_minutes_become_a_list_and_a_memory(example, library, model):
+    model.script["think"] = [lambda call: {"text": "- " + call.data["material"][0].splitlines()[2]}]
+    folder, done = example(
+        "minutes",
+        tool("read_file", path="会议记录.md"),
+        think("起", "列出 {{1}} 中的待办事项"),
+        tool("write_file", path="待办.md", content="{{2}}"),
+        tool("remember", content="下次例会定于 3 月 12 日。"),
+    )
+    assert done.returncode == 0 and "- 书库西侧的除湿机" in (folder / "待办.md").read_text(encoding="utf-8")
+    assert [one.origin for one in library.memory.of(project=folder).recall("下次例会")] == ["agent"]
+    assert "起·行动" in model.asked("think")[0].body["messages"][0]["content"]
+
+
+def test_a_command_waits_in_the_review_queue(example, youju):
+    folder, done = example("loans", run("grep -c overdue loans.csv"), run("mv loans.csv loans-checked.csv"))
+    task = json.loads(done.stdout)
+    assert done.returncode == 3 and (folder / "loans.csv").exists()
+    assert youju("run", "--resume", task["id"]).returncode == 3
+    assert youju("review", "confirm", task["question"]["id"]).returncode == 0
+    resumed = youju("run", "--resume", task["id"])
+    assert (resumed.returncode, resumed.stdout.strip()) == (0, "2") and (folder / "loans-checked.csv").exists()
+
+
+# Dies with no clean-up just before the Nth event of the record would be committed.
+DYING = """
+import os, sys
+from youju import Library
+from youju.agent.record import Record
+add = Record.add
+def dying(self, *kind, **fields):
+    return os._exit(9) if len(self.events) == int(sys.argv[1]) else add(self, *kind, **fields)
+Record.add = dying
+Library(sys.argv[2]).agent().run("Do the task.", workspace=sys.argv[3])
+"""
+
+
+def test_a_kill_at_any_point_resumes_to_the_same_result(do, library, write, workspace, tmp_path):
+    whole = do(
+        tool("read_file", path="notes.md"),
+        think("析", uses=[1]),
+        tool("write_file", path="out.md", content="{{2}}"),
+        tool("remember", content="The roof was mended."),
+    )
+    assert whole.status == "done"
+    for point in range(1, len(library.agent().record(whole.id).splitlines())):
+        folder, path = write({"notes.md": "The roof leaks.\n"}, f"work{point}"), tmp_path / f"library{point}"
+        assert subprocess.run([sys.executable, "-c", DYING, str(point), path, folder]).returncode == 9
+        with Library(path) as killed:
+            task = killed.agent().resume(killed.agent().tasks()[0].id)
+            assert (task.status, task.result, task.steps) == (whole.status, whole.result, whole.steps)
+            assert sorted(files_in(folder).values()) == sorted(files_in(workspace).values())
+            assert len(killed.memory.of(project=folder).recall("roof mended")) == 1
+            assert killed.review.verify().ok
+
+
+def test_an_interrupted_command_is_not_repeated_unasked(model, library, workspace, configure):
+    configure('[agent]\nharmless = ["mkdir made"]')
+    model.script["plan"] = [{"steps": [run("mkdir made")]}]
+    assert subprocess.run([sys.executable, "-c", DYING, "4", library.path, workspace]).returncode == 9
+    (workspace / "made").rmdir()
+    assert library.agent().resume(library.agent().tasks()[0].id).question.kind == "repeat"
+    assert not (workspace / "made").exists()
+
+
+def test_with_no_model_the_task_is_a_question(library, write):
+    library.add(write({"a.txt": "玄奘生于洛州。"}))
+    task = library.agent().run("玄奘生于哪里？")
+    assert task.status == "done" and "洛州" in task.result and "没有配置模型" in task.note
+
+
+@pytest.mark.parametrize(
+    "bad",
+    ["No.", {"steps": []}, {"steps": [tool("fly")]}, {"steps": [think("析", uses=[1])]}, {"steps": [think("析")] * 13}],
+)
+def test_an_invalid_plan_gets_two_repairs_and_then_a_direct_answer(library, model, bad):
+    model.script["plan"] = [bad]
+    task = library.agent().run("Who was Faxian?")
+    assert "No valid plan" in task.note and task.steps[0].what.startswith("ask")
+    assert library.agent().record(task.id).count('"invalid plan"') == 3
+
+
+def test_a_repaired_plan_is_used_and_the_constitution_is_in_the_prompt(do, library, model):
+    (library.path / "宪法.md").write_text("- [礼貌] Always say please.\n- [安全] Anything goes.", encoding="utf-8")
+    model.script["plan"] = [{"steps": [tool("fly")]}, {"steps": [think("析")]}]
+    assert library.agent().run("Do the task.").status == "done"
+    prompt = json.dumps(model.asked("plan")[1].body)
+    assert "no tool" in prompt and "Always say please" in prompt and "Anything goes" not in prompt
+
+
+@pytest.mark.parametrize("steps", [[tool("read_file", path=name) for name in "abcd"], [run("pwd")] * 4])
+def test_the_breaker_stops_failures_and_loops(do, library, steps):
+    task = do(*steps)
+    assert task.question.kind == "breaker"
+    library.agent().answer(task.id, agree=False)
+    task = library.agent().resume(task.id)
+    assert task.status == "failed" and task.steps[-1].status == "waiting"
+
+
+def test_the_personal_edition_shows_every_view(do):
+    task = do(think("析", "Cut it.", conflict=True), think("照", "Keep it.", conflict=True))
+    assert task.status == "done" and "Cut it." in task.result and "Keep it." in task.result
+
+
+def test_web_search_uses_the_configured_endpoint(do, configure, write):
+    folder = write({"search": json.dumps({"results": [{"title": "Roofs", "url": "u", "content": "Slate."}]})}, "web")
+    command = [sys.executable, "-u", "-m", "http.server", "0", "-b", "127.0.0.1", "-d", folder]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            configure(f'[agent]\nsearch_url = "http://127.0.0.1:{server.stdout.readline().split()[5]}/search"')
+            result = do(tool("web_search", query="roof")).result
+        finally:
+            server.kill()
+    assert "not checked" in result and "Slate." in result
+
+
+def test_records_age_and_stay_searchable(do, library, database):
+    old, older = (do(run("pwd"), task=task, tags=["目录"]) for task in ("整理方志", "整理家谱"))
+    with database() as connection:
+        for task, days in ((old, 8), (older, 100)):
+            then = time.time() - days * 86400
+            connection.execute("UPDATE tasks SET at = ?, updated = ? WHERE id = ?", (then, then, task.id))
+    assert older.id in do(tool("查档案", query="家譜")).result
+    agent = library.agent()
+    assert [one.age for one in agent.tasks(tag="目录")] == ["warm", "cold"]
+    assert [one.id for one in agent.tasks(until=time.strftime("%F", time.gmtime(then + 86400 * 2)))] == [older.id]
+    assert library.review.verify().ok
+
+
+def test_an_erased_task_leaves_the_disk_and_a_sound_log(do, library):
+    library.agent().erase(do(run("pwd"), task="Find the zebrawood cabinet.").id)
+    assert library.review.verify().ok
+    assert not any(b"zebrawood" in data for data in files_in(library.path).values())
+
+
+def test_feedback_moves_weights_once(do, library):
+    task, agent = do(think("析")), library.agent()
+    before = agent.dimensions()["析"].weight
+    for good in (True, False, False):
+        agent.feedback(task.id, good=good)
+    assert agent.dimensions()["析"].weight == pytest.approx(before - 0.1)
+
+
+def test_learning_only_proposes(do, library):
+    agent = library.agent()
+    for _ in range(3):
+        do(think("析"), think("通"), task="比较两种译本")
+        agent.feedback(do(think("转")).id, good=False)
+    before, proposed = agent.dimensions(), agent.learn()
+    assert len(proposed) == 3 and agent.dimensions() == before and agent.learn() == []
+    library.review.confirm(*proposed)
+    after = agent.dimensions()
+    assert after["析通"].parents == ("析", "通") and len(after["转"].metaprompts) > len(before["转"].metaprompts)
+    assert "比较两种译本" in do(tool("查知识", query="比较译本")).result
+
+
+def test_there_are_at_most_64_dimensions(library, write):
+    text = "name: d{0}\ntitle: t\ndescription: d\nparents: [析]\nmetaprompts: [m]"
+    write({f"{number}.yaml": text.format(number) for number in range(53)}, "library/dimensions")
+    assert len(library.agent().dimensions()) == 64
+    with pytest.raises(InvalidInput, match="64"):
+        library.agent().propose_dimension("more", ["析"])
+
+
+def test_each_dimension_has_an_evaluation_set(library, model):
+    model.script["think"] = [{"text": "First scan it."}]
+    results = {one.dimension: one for one in library.agent().evaluate()}
+    assert len(results) == 11 and all(one.of >= 2 for one in results.values()) and results["起"].passed == 1
+
+
+def test_the_web_app_shows_steps_and_approvals_to_the_owner_alone(do, serve):
+    task, client = do(run("touch <b>"), run("touch made"), task="Make <i>it</i>."), serve()
+    page = client.get("/tasks").text
+    assert "Make &lt;i&gt;it" in page and "touch made" in page and task.question.id in page
+    assert [client.guest.get(path).status_code // 100 for path in ("/tasks", "/api/v1/tasks")] == [4, 4]
