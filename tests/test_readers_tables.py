@@ -68,7 +68,7 @@ def test_xlsx_values_are_written_naturally(tmp_path: Path) -> None:
     rows = tuple(Row(number, ("甲", value)) for number, value in enumerate(expected, 5))
     assert list(read_tables(path)) == [Table("译师", (Row(3, ("名录",)),), Row(4, ("项", "值")), rows)]
     document = read_file(path)
-    assert document.text.startswith("译师\n\n名录\n\n| 项 | 值 |\n\n| 项: 甲 | 值: 602 |\n\n")
+    assert document.text.startswith("译师:\n\n名录\n\n| 项 | 值 |\n\n| 项: 甲 | 值: 602 |\n\n")
     assert (document.title, document.first_line) == ("名录", None)
 
 
@@ -78,3 +78,13 @@ def test_a_stray_cell_in_the_far_corner_is_explained(tmp_path: Path) -> None:
     book.save(path := str(tmp_path / "a.xlsx"))
     with pytest.raises(UnreadableFile, match="stray cells"):
         read_file(path)
+
+
+def test_a_sheet_s_name_is_no_title(tmp_path: Path, library) -> None:
+    book = Workbook()
+    for row in (["name", "born"], ["玄奘", 602]):
+        book.active.append(row)
+    book.save(path := tmp_path / "people.xlsx")
+    library.add(path)
+    library.receive("sent.xlsx", iter([path.read_bytes()]))
+    assert {one.title for one in library.sources()} == {"people", "sent"}

@@ -122,3 +122,11 @@ def test_a_large_packed_file_keeps_its_line_numbers(tmp_path: Path) -> None:
 def test_a_file_with_no_good_row_is_one_problem(tmp_path: Path) -> None:
     with pytest.raises(UnreadableFile, match=r"No row can be read\. Line 1"):
         next(read_rows(written(tmp_path / "a.jsonl", json.dumps([{"text": "x"}], indent=1))))
+
+
+@pytest.mark.parametrize(
+    ("heading", "title"),
+    [("1 Introduction", ""), ("第一章 绪论", ""), ("Abstract", ""), ("Introduction to Logic", "Introduction to Logic")],
+)
+def test_a_section_s_heading_is_no_title(tmp_path: Path, heading: str, title: str) -> None:
+    assert read_file(written(tmp_path / "a.md", f"# {heading}\n\nText.")).title == title

@@ -7,7 +7,7 @@ from lxml import etree
 
 from youju.ingest.readers.document import Document
 from youju.ingest.readers.layout import joined, one_line, row_blocks, unwrapped
-from youju.ingest.readers.metadata import metadata_of, real_title
+from youju.ingest.readers.metadata import metadata_of, own_title, real_title
 from youju.ingest.readers.plain import read_text
 from youju.settings import OWN_OUTPUT_MARK
 
@@ -33,7 +33,7 @@ def parse(markup: str) -> Document:
     # Events rather than a tree: libxml2 stops building one, silently, where unclosed tags nest too deep.
     parser = etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True)  # type: ignore[arg-type]
     etree.fromstring(markup.encode(), parser)
-    return Document(joined(page.blocks), page.title or page.heading, metadata=metadata_of(page.fields))
+    return Document(joined(page.blocks), page.title or own_title(page.heading), metadata=metadata_of(page.fields))
 
 
 def _is_unseen(tag: str, attributes: Mapping[str, str]) -> bool:

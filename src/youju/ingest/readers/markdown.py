@@ -3,7 +3,7 @@
 import re
 
 from youju.ingest.readers.document import Document
-from youju.ingest.readers.metadata import metadata_of, scalar
+from youju.ingest.readers.metadata import metadata_of, own_title, scalar
 from youju.ingest.readers.plain import read_text
 
 _FRONT_MATTER = re.compile(r"\s*^---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
@@ -42,4 +42,4 @@ def _fields(source: str) -> dict[str, object] | None:
 
 def _first_heading(text: str) -> str:
     heading = next((match[2] for match in _CODE_OR_HEADING.finditer(text) if match[2]), "")
-    return re.sub(" #+$", "", scalar(heading))
+    return own_title(re.sub(" #+$", "", scalar(heading)))

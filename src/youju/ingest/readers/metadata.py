@@ -13,6 +13,13 @@ _NO_TITLE = re.compile(
     r"|microsoft (word|powerpoint|excel) - .*|.*\.(docx?|pptx?|xlsx?|pdf|dvi|tex|rtf|txt|odt|indd|qxd|wps|x?html?)|\W*",
     re.IGNORECASE,
 )
+# A heading that any document might have, with or without its number.
+_SECTION = re.compile(
+    r"(?:(?:chapter|section|part) \w{1,5}|第.{1,3}[章节節]|[\d.]+|[ivx]+\b|[一二三四五六七八九十]+[、. ])?[\s.:：、]*"
+    r"(?:introduction|abstract|preface|foreword|(?:table of )?contents|overview|summary|background"
+    r"|引言|前言|序言|[绪緒导導][论論言]|摘要|目[录錄]|概述|[简簡]介|背景)",
+    re.IGNORECASE,
+)
 _NO_AUTHOR = {"unknown", "anonymous", "administrator", "admin", "user", "python-docx", "microsoft office user"}
 
 
@@ -43,7 +50,12 @@ def _values(value: object) -> list[str]:
 def real_title(title: str | None) -> str:
     """The title in a file's properties, unless a program filled it in."""
     title = scalar(title)
-    return "" if _NO_TITLE.fullmatch(title) else title
+    return "" if _NO_TITLE.fullmatch(title) else own_title(title)
+
+
+def own_title(heading: str) -> str:
+    """A document's first heading, unless it names only a section."""
+    return "" if _SECTION.fullmatch(heading) else heading
 
 
 def real_author(author: str | None) -> str:

@@ -88,7 +88,8 @@ def read(path: str) -> Document:
     titles = (cells[0] for _, cells in tables[0].titles if len(cells) == 1 and not cells[0].startswith("#"))
     title = one_line(next(titles, "")) if len(tables) == 1 else ""
     if suffix_of(path) == ".xlsx":
-        blocks = (block for table in tables for block in (table.name, *(line for _, line in _lines(table))))
+        # The colon makes the sheet's name a label: a bare first line would be taken for the file's title.
+        blocks = (block for table in tables for block in (f"{table.name}:", *(line for _, line in _lines(table))))
         return Document(joined(blocks), title)
     # Each row stays on the line where the file has it.
     lines = dict(_lines(tables[0]))
