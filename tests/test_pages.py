@@ -221,3 +221,40 @@ def test_the_command_watches_and_names_a_wrong_token(library, books, write, tril
             time.sleep(0.1)
         watching.kill()
     assert trilium.titled("义净")
+
+
+def test_an_edit_keeps_the_lines_it_does_not_give_and_its_aliases_find_the_page(library, books):
+    pages = library.pages()
+    pages.edit("玄奘", "我的说明")
+    assert pages.edit("玄奘", "【别名】唐三藏").profile.text == "【类型】人物\n【别名】唐三藏\n【说明】我的说明"
+    assert pages.page("唐三藏").entity.name == "玄奘"
+    pages.edit("窥基", "【别名】唐三藏")
+    with pytest.raises(UnknownEntity, match=r"玄奘.*窥基"):
+        pages.page("唐三藏")
+    assert pages.edit("玄奘", "【类型】僧人", whole=True).profile.description == DEFINITION
+    assert pages.page("唐三藏").entity.name == "窥基"
+
+
+def test_an_alias_finds_a_remembered_entity_and_is_erased_with_it(library):
+    saved, pages = library.memory.store("Trilium 运行在 cirrus 服务器上。"), library.pages(memories=library.memory)
+    pages.edit("cirrus", "【别名】zzqx")
+    assert pages.page("zzqx").entity.name == "cirrus"
+    library.memory.erase(saved.id)
+    assert b"zzqx" not in (library.path / "library.sqlite").read_bytes()
+
+
+def test_a_description_is_a_defining_sentence_or_none(library, write):
+    library.add(write({"目录.txt": "藥師琉璃光如來本願功德經一卷唐玄奘譯\n\n玄奘翻译了《心经》。"}))
+    page = library.pages().page("玄奘")
+    assert (page.profile.description, bool(page.relations)) == ("", True)
+    library.add(write({"杂记.txt": DEFINITION}))
+    assert library.pages().page("玄奘").profile.description == DEFINITION
+
+
+@pytest.mark.parametrize("html", [False, True])
+def test_an_export_shows_a_source_s_wiki_links_as_plain_names(library, write, tmp_path, html):
+    library.add(write({"僧肇.md": "# 僧肇\n\n僧肇是[[鸠摩罗什#生平]]的弟子，生于[[长安城|长安]]。"}))
+    library.pages().export(tmp_path / "out", html=html)
+    text = next((tmp_path / "out/entities").glob("僧肇.*")).read_text("utf-8")
+    assert text.count("僧肇是鸠摩罗什的弟子，生于长安。") > 1
+    assert ("[[" if html else "\\[") not in text

@@ -46,12 +46,12 @@ class Pages:
         """The entities that memories name."""
         return self._book().remembered(limit)
 
-    def edit(self, name: str, text: str) -> Page:
-        """Keep a person's own lines of the profile. "" gives it back to the evidence."""
+    def edit(self, name: str, text: str, *, whole: bool = False) -> Page:
+        """Keep a person's own lines of the profile, beside earlier ones unless `whole`. "" ends the edit."""
         book = self._book()
         entity = book.entity(checked(name))
         self._person.require("librarian" if entity.sources else "reader")
-        book.edit(entity, text)
+        book.edit(entity, text, whole=whole)
         return book.page(entity, 40)
 
     def refresh(self, *, limit: int = 100, force: bool = False, progress: Progress | None = None) -> RefreshReport:

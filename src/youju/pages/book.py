@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from youju.errors import UnknownEntity
+from youju.graph.keys import name_key
 from youju.graph.model import Entity
 from youju.graph.network import Network
 from youju.graph.resolve import resolve
@@ -43,15 +44,23 @@ class Book:
 
     def entity(self, name: str) -> Entity:
         found = resolve(name, self._network.identities)
-        remembered = self._remembered.entity(name) if self._remembered and found.step != "exact" else None
-        if entity := remembered or found.entity:
+        is_exact = found.step == "exact"
+        if is_exact and found.entity:
+            return found.entity
+        # A person's word comes before a guess, but does not choose between namesakes.
+        aliased = self._aliased(name_key(name))
+        if len(aliased) == 1 and not is_exact:
+            return aliased[0]
+        remembered = self._remembered.entity(name) if self._remembered and not is_exact else None
+        if not aliased and (entity := remembered or found.entity):
             return entity
-        listed = ", ".join(f"{one} {one.reference}" for one in found.candidates[:8])
+        candidates = tuple(dict.fromkeys([*aliased, *(found.candidates if is_exact or not aliased else ())]))
+        listed = ", ".join(f"{one} {one.reference}" for one in candidates[:8])
         error = UnknownEntity(
             f"{name} could be: {listed}." if listed else f"No entity is called {name}. Try a search.",
             f"{name} 可能是：{listed}。" if listed else f"没有名为 {name} 的实体。可以试试检索。",
         )
-        error.candidates = found.candidates
+        error.candidates = candidates
         raise error
 
     def page(self, entity: Entity, limit: int, caller: Caller | None = None) -> Page:
@@ -64,8 +73,25 @@ class Book:
                 page, _ = describing.described(self._store, self._key(entity), draft)
         return self._remembered.added_to(page) if self._remembered else page
 
-    def edit(self, entity: Entity, text: str) -> None:
-        describing.edit(self._store, self._key(entity), entity.id, text)
+    def edit(self, entity: Entity, text: str, *, whole: bool) -> None:
+        key = self._key(entity)
+        with self._store.writing():
+            before = describing.edited_aliases(self._store, key, entity.id)
+            describing.edit(self._store, key, entity.id, text, whole=whole)
+            # A remembered entity's aliases are filed nowhere else, so that erasing its memory leaves no trace.
+            if entity.sources:
+                describing.file_aliases(self._store, key, entity.id, before)
+
+    def _aliased(self, key: str) -> list[Entity]:
+        ids = describing.known_as(self._store, self._documents_key(), key)
+        found = [self._network.identities.get(id_) for id_ in ids]
+        if self._sight and self._remembered:
+            found += [
+                self._remembered.entity(name)
+                for name in self._store.profiles.memory_keys(self._sight)
+                if key in describing.edited_aliases(self._store, self._sight.places[-2], name)
+            ]
+        return list(filter(None, found))
 
     def entities(self, limit: int | None) -> list[Entity]:
         """Those with a relation or a source of their own, and those in memories; the most named first."""
@@ -112,4 +138,7 @@ class Book:
     def _key(self, entity: Entity) -> str:
         """A profile is kept for the scope that it was made in. One of a remembered entity is its owner's alone."""
         is_remembered = self._sight and not entity.sources
-        return self._sight.places[-2] if self._sight and is_remembered else json.dumps(sorted(self._scope.collections))
+        return self._sight.places[-2] if self._sight and is_remembered else self._documents_key()
+
+    def _documents_key(self) -> str:
+        return json.dumps(sorted(self._scope.collections))

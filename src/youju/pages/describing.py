@@ -6,9 +6,10 @@ from typing import Any
 from youju.errors import InvalidInput
 from youju.evidence.citing import Cited, support
 from youju.governance.audit import digest
+from youju.graph.keys import name_key
 from youju.models.caller import Caller, Prompt
 from youju.pages.page import Draft, Page, with_profile
-from youju.pages.profile import as_text, parse, split_aliases
+from youju.pages.profile import as_text, from_fields, parse, split_aliases
 from youju.store.profiles import ProfileRow
 from youju.store.store import Store
 from youju.text.lines import unwrapped
@@ -17,6 +18,7 @@ from youju.text.spans import Evidence
 
 _LONGEST_PROFILE = 4000
 _MOST_SENTENCES = 2
+_ALIASES = " aliases"  # After a scope: where each alias names its entities.
 
 
 def described(store: Store, scope: str, draft: Draft) -> tuple[Page, bool]:
@@ -71,14 +73,42 @@ def _checked(text: str, cited: list[Cited]) -> tuple[str, list[Evidence]]:
     return unwrapped("\n".join(passed)), [one for evidence in passed.values() for one in evidence]
 
 
-def edit(store: Store, scope: str, entity_id: str, text: str) -> None:
-    """Lines that the person leaves out go on following the evidence. No text at all ends the edit."""
+def edit(store: Store, scope: str, entity_id: str, text: str, *, whole: bool) -> None:
+    """Lines left out stay as they were edited before, unless `whole`, or follow the evidence. No text ends the edit."""
     if len(text) > _LONGEST_PROFILE:
         raise InvalidInput(
             f"A profile has at most {_LONGEST_PROFILE:,} characters. Shorten it.",
             f"画像最多 {_LONGEST_PROFILE:,} 个字符。请缩短。",
         )
-    if text.strip():
-        store.profiles.put(ProfileRow(scope, entity_id, text.strip(), "person", "", "[]"))
+    if given := parse(text):
+        lines = given if whole else _edited(store, scope, entity_id) | given
+        store.profiles.put(ProfileRow(scope, entity_id, from_fields(lines), "person", "", "[]"))
     else:
         store.profiles.delete(scope, entity_id)
+
+
+def _edited(store: Store, scope: str, entity_id: str) -> dict[str, str]:
+    held = store.profiles.get(scope, entity_id)
+    return parse(held.text) if held and held.origin == "person" else {}
+
+
+def edited_aliases(store: Store, scope: str, entity_id: str) -> set[str]:
+    """As keys."""
+    return set(filter(None, map(name_key, split_aliases(_edited(store, scope, entity_id).get("aliases", "")))))
+
+
+def known_as(store: Store, scope: str, key: str) -> list[str]:
+    """The ids of the entities that a person gave this alias."""
+    held = store.profiles.get(scope + _ALIASES, key)
+    ids: list[str] = json.loads(held.text) if held else []
+    return ids
+
+
+def file_aliases(store: Store, scope: str, entity_id: str, before: set[str]) -> None:
+    """Profiles are looked up by entity, so each alias has a row of its own that points back."""
+    now = edited_aliases(store, scope, entity_id)
+    for key in before | now:
+        if ids := sorted({*known_as(store, scope, key), entity_id} - (set() if key in now else {entity_id})):
+            store.profiles.put(ProfileRow(scope + _ALIASES, key, json.dumps(ids), "person", "", "[]"))
+        else:
+            store.profiles.delete(scope + _ALIASES, key)

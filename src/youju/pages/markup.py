@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 from youju.graph.model import Entity, Relation
 from youju.language import say
+from youju.pages.links import unlinked
 from youju.pages.page import Page
 from youju.pages.profile import type_name
 from youju.settings import OWN_OUTPUT_MARK
-from youju.text.markdown import plain
+from youju.text import markdown
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -33,6 +34,7 @@ def templates() -> "Environment":
         auto_reload=False,
     )
     environment.globals |= {"t": say, "type_name": type_name, "origin_note": origin_note}
+    environment.filters["unlinked"] = unlinked
     return environment
 
 
@@ -44,6 +46,10 @@ def origin_note(origin: str) -> str:
     return notes.get(origin, say("Quoted from: ", "引自："))
 
 
+def _plain(text: str) -> str:
+    return markdown.plain(unlinked(text))
+
+
 def as_html(page: Page, address: Address) -> str:
     return templates().get_template("entity.html").render(page=page, address=address)
 
@@ -51,35 +57,37 @@ def as_html(page: Page, address: Address) -> str:
 def as_markdown(page: Page, address: Address) -> str:
     def link(entity: Entity) -> str:
         if entity.id == page.entity.id:
-            return f"**{plain(entity.name)}**"
+            return f"**{_plain(entity.name)}**"
         target, label = address(entity), re.sub(r"[\[\]|<>`*\\$%=~&#^]", " ", str(entity))
-        return plain(entity.name) if target is None else f"[[{target}]]" if target == label else f"[[{target}|{label}]]"
+        return (
+            _plain(entity.name) if target is None else f"[[{target}]]" if target == label else f"[[{target}|{label}]]"
+        )
 
     def triple(one: Relation) -> str:
         arrow, quote = "→" if one.directed else "—", one.evidence[0]
         return (
-            f"- {link(one.subject)} —{plain(one.label)}{arrow} {link(one.object)} ({one.tier})\n  > "
-            f"{plain(quote.quote)} — {plain(quote.place)}"
+            f"- {link(one.subject)} —{_plain(one.label)}{arrow} {link(one.object)} ({one.tier})\n  > "
+            f"{_plain(quote.quote)} — {_plain(quote.place)}"
         )
 
     def more(count: int) -> list[str]:
         return [say(f"- … and {count:,} more", f"- ……另有 {count:,} 项")] * bool(count)
 
     profile = page.profile
-    about = origin_note(profile.origin) + plain("; ".join(one.place for one in profile.evidence))
+    about = origin_note(profile.origin) + _plain("; ".join(one.place for one in profile.evidence))
     lines = [
-        f"【{say('Type', '类型')}】{plain(type_name(profile.type))}",
-        *[f"【{say('Aliases', '别名')}】{plain(' · '.join(profile.aliases))}"] * bool(profile.aliases),
-        *[f"【{say('Description', '说明')}】{plain(profile.description)}"] * bool(profile.description),
+        f"【{say('Type', '类型')}】{_plain(type_name(profile.type))}",
+        *[f"【{say('Aliases', '别名')}】{_plain(' · '.join(profile.aliases))}"] * bool(profile.aliases),
+        *[f"【{say('Description', '说明')}】{_plain(profile.description)}"] * bool(profile.description),
     ]
     sections = {
         say("Relations", "关系"): [*map(triple, page.relations), *more(page.more_relations)],
         say("Mentions", "出处"): [
-            *(f"- {plain(one.title)} ({plain(one.source)}) ×{one.count}" for one in page.mentions),
+            *(f"- {_plain(one.title)} ({_plain(one.source)}) ×{one.count}" for one in page.mentions),
             *more(page.more_sources),
         ],
         say("Memories", "记忆"): [
-            f"- {one.at[:10]} {plain(one.text)}" + say(" (earlier)", "（已过时）") * bool(one.outdated)
+            f"- {one.at[:10]} {_plain(one.text)}" + say(" (earlier)", "（已过时）") * bool(one.outdated)
             for one in page.memories
         ],
         say("Backlinks", "反向链接"): [f"- {link(one)}" for one in page.backlinks],
@@ -91,7 +99,7 @@ def as_markdown(page: Page, address: Address) -> str:
     )
     blocks = [
         properties,
-        f"# {plain(str(page.entity))}",
+        f"# {_plain(str(page.entity))}",
         "  \n".join(lines),
         *[about] * bool(profile.evidence or profile.origin == "person"),
     ]

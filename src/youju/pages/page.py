@@ -1,6 +1,7 @@
 """An entity's page: its profile, its relations, where it is mentioned, and what points at it."""
 
 import json
+import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -9,8 +10,10 @@ from youju.graph.model import Entity, Relation
 from youju.graph.network import Network
 from youju.graph.relation_types import CLAIM, DEFINED
 from youju.memory.types import Memory
+from youju.pages.links import unlinked
 from youju.pages.profile import Profile, as_text
 from youju.store.records import NameRow
+from youju.text.fold import fold
 from youju.text.lines import unwrapped
 from youju.text.sentences import sentences
 from youju.text.spans import Evidence
@@ -18,6 +21,12 @@ from youju.text.spans import Evidence
 _MOST_ALIASES = 12
 _MOST_EVIDENCE = 5
 _SHORTEST_SENTENCE = 8
+_FULL_STOP = re.compile(r"[。.！!；;][\W_]*$")
+# What follows a name, and perhaps a bracket, in a sentence that says what it is.
+_SAYS_WHAT = (
+    r"[*_》”]*\s*(?:[(（][^()（）]*[)）])?\s*"
+    r"(?:[，,]?(?:是|乃|即|为一)|者?[，,](?:字|号|俗?姓|[^。]{1,20}也)|(?:is|was|are|were) (?:an?|the|one)\b)"
+)
 
 
 @dataclass(frozen=True)
@@ -69,10 +78,14 @@ def page_of(network: Network, entity: Entity, limit: int) -> Draft:
     distinct = tuple(
         {one.quote: one for one in reversed(evidence)}[quote] for quote in dict.fromkeys(one.quote for one in evidence)
     )
+    # A relation's quote, such as a line of a catalogue, names the entity without saying what it is.
+    telling = {one.quote for one in definitions} | {
+        one.quote for one in opening if leading and _FULL_STOP.search(one.quote)
+    }
     backlinks = [one.subject for one in relations if one.object.id == entity.id and one.subject.type != "value"]
     page = Page(
         entity,
-        by_rule(entity, distinct),
+        by_rule(entity, tuple(one for one in distinct if one.quote in telling or _defines(entity, one.quote))),
         tuple(relations),
         len(triples) - len(relations),
         tuple(Mentions(*labels[id_], counts[id_]) for id_ in ordered),
@@ -82,10 +95,15 @@ def page_of(network: Network, entity: Entity, limit: int) -> Draft:
     return Draft(page, distinct[:_MOST_EVIDENCE])
 
 
+def _defines(entity: Entity, quote: str) -> bool:
+    names = "|".join(re.escape(fold(name)) for name in (entity.name, *entity.aliases))
+    return bool(re.match(rf"\W*(?:释|the )?(?:{names})(?:{_SAYS_WHAT})", fold(unwrapped(unlinked(quote)))))
+
+
 def by_rule(entity: Entity, evidence: tuple[Evidence, ...]) -> Profile:
     # A row of a curated table is no sentence.
     best = tuple(one for one in evidence if not one.quote.startswith("|"))[:1]
-    description, aliases = unwrapped(best[0].quote) if best else entity.detail, entity.aliases[:_MOST_ALIASES]
+    description, aliases = unwrapped(unlinked(best[0].quote)) if best else entity.detail, entity.aliases[:_MOST_ALIASES]
     return Profile(entity.type, aliases, description, "rule", best, as_text(entity.type, aliases, description))
 
 

@@ -38,6 +38,12 @@ def as_text(kind: str, aliases: tuple[str, ...], description: str) -> str:
     return "\n".join(f"【{label}】{' '.join(value.split())}" for label, value in lines.items())
 
 
+def from_fields(fields: dict[str, str]) -> str:
+    """Only the lines that are given. The description is last, as it runs to the end."""
+    labels = {"type": "类型", "aliases": "别名", "description": "说明"}
+    return "\n".join(f"【{label}】{fields[name]}" for name, label in labels.items() if name in fields)
+
+
 def parse(text: str) -> dict[str, str]:
     """The lines that it has, by field. Words before any label are the description, which runs to the end."""
     found: dict[str, str] = {}
