@@ -153,3 +153,59 @@ def test_every_page_is_in_chinese_on_request_and_fits_a_phone(page):
             page.evaluate("document.documentElement.scrollWidth"),
             page.locator("html").get_attribute("lang"),
         ) == (address, 360, "zh-Hans")
+
+
+def test_namesakes_are_offered_once_and_a_choice_is_shown_by_its_label(page, library, write):
+    files = {
+        "people.csv": "id,name,dynasty\n1,慧远,东晋\n2,慧远,隋\n3,昙邕,东晋\n4,灵璨,隋\n",
+        "edges.csv": "source_id,source,relation,target_id,target\n1,慧远,teacher_of,3,昙邕\n2,慧远,teacher_of,4,灵璨\n",
+    }
+    library.add(write({"杂记.txt": "慧远撰写了《大乘义章》。"}, "notes"))
+    library.graph.import_(write(files, "curated"))
+    page.goto("/?q=慧远是谁？")
+    listed = page.locator("main section").inner_text()
+    assert (listed.count("东晋"), "#" in listed) == (1, False)
+    choice = page.get_by_role("link", name="慧远 (东晋")
+    label = choice.inner_text().partition(". ")[2]
+    choice.click()
+    expect(page.locator("h1")).to_have_text(label)
+    expect(page.locator("h1")).to_be_focused()
+    expect(page).to_have_title(f"{label} · youju")
+    said = page.locator(".sentence", has_text="昙邕").first.inner_text()
+    assert (said.startswith("慧远"), "|" in said, "source_id" in said) == (True, False, False)
+    page.get_by_label("Ask a follow-up").fill("玄奘是谁？")
+    page.keyboard.press("Enter")
+    expect(page.locator(".thread li").last).to_have_text(label)
+    assert page.goto("/entity?name=慧远").status == 300
+    expect(page).to_have_title("Which one do you mean? · youju")
+    expect(page.locator(".note")).to_contain_text("without saying which one")
+
+
+def test_wiki_links_are_shown_as_plain_names(page):
+    for address in ("/?q=僧肇是谁？", "/entity?name=僧肇", "/graph?name=僧肇", "/search?q=弟子&mode=all", "/review"):
+        page.goto(address)
+        expect(page.locator("main")).to_contain_text("鸠摩罗什")
+        assert [mark for mark in ("[[", "]]") if mark in page.locator("main").inner_html()] == [], address
+
+
+def test_an_upload_of_a_name_in_use_asks_first(page, library):
+    page.goto("/sources")
+    for text, shown in ((b"first", "a.txt: added"), (b"second", "uploaded before")):
+        page.locator("[type=file]").set_input_files({"name": "a.txt", "mimeType": "text/plain", "buffer": text})
+        page.get_by_role("button", name="Upload").click()
+        expect(page.locator("#uploaded")).to_contain_text(shown)
+    page.get_by_role("button", name="Keep both").click()
+    expect(page.locator("#listed")).to_contain_text("uploads/a (2).txt")
+    assert library.source("uploads/a.txt").text == "first"
+
+
+def test_a_phone_shows_each_occurrence_s_source_the_graph_has_a_key_and_undo_says_so(page):
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.goto("/search?q=长安&mode=all")
+    expect(page.locator(".concordance td:nth-child(4)").first).to_be_in_viewport()
+    page.goto("/graph?name=僧肇")
+    expect(page.locator("#key")).to_be_visible()
+    page.goto("/review")
+    expect(page.locator(".item").first).to_be_focused()
+    page.keyboard.type("nu")
+    expect(page.locator("#notice")).to_have_text("Undone.")

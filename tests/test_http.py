@@ -173,3 +173,53 @@ def test_schemathesis_finds_no_server_error(stocked, serve, tmp_path):
     done = subprocess.run([*command, "--phases", "coverage,fuzzing"], capture_output=True, text=True, cwd=tmp_path)
     client.errors.seek(0)
     assert (done.returncode, "Traceback" in client.errors.read()) == (0, False), done.stdout[-3000:]
+
+
+def test_a_guest_is_shown_no_path_of_the_server(stocked, serve, tmp_path):
+    client, said = serve(), "玄奘生于洛州缑氏。"
+    fields = {"query": "玄奘", "q": "玄奘", "name": "玄奘", "source": "玄奘.md"}
+    routes = client.get("/openapi.json").json()["paths"]
+    pages = ["/", "/search", "/locate", "/sources", "/entity", "/entities", "/health", "/source"]
+    replies = [client.guest.get(path, params=fields) for path in [*pages, *routes]] + [
+        client.guest.get("/api/v1/graph/path", params={"start": "僧肇", "end": "金刚经"}),
+        client.guest.post("/api/v1/ask", json={"query": "玄奘生于哪里？"}),
+        client.guest.post("/api/v1/export?format=json", json={"query": "玄奘生于哪里？"}),
+        client.guest.post("/api/v1/verify", json={"claim": said}),
+        client.guest.post("/api/v1/verify/draft", json={"text": said}),
+    ]
+    assert sum('"玄奘.md"' in one.text for one in replies) > 8
+    assert [one.url for one in replies if str(EXAMPLES) in one.text or str(tmp_path) in one.text] == []
+    span = client.guest.get("/api/v1/search", params=fields).json()[0]
+    assert client.guest.get("/api/v1/excerpt", params={name: span[name] for name in ("source", "file")}).is_success
+    assert Path(client.get("/api/v1/search", params=fields).json()[0]["path"]).is_absolute()
+
+
+def test_nor_does_an_error_show_a_guest_a_path(stocked, serve, tmp_path):
+    client = serve()
+    (tmp_path / "settings.toml").write_text("[broken", encoding="utf-8")
+    for path in ("/api/v1/health", "/health"):
+        assert [str(tmp_path) in one.get(path).text for one in (client, client.guest)] == [True, False]
+
+
+@pytest.mark.parametrize(("suffix", "body"), [(".txt", "{}"), (".jsonl", '{{"text": "{}"}}')])
+def test_an_upload_replaces_nothing_unasked(library, serve, suffix, body):
+    client = serve()
+
+    def put(text, **params):
+        return client.put(f"/api/v1/sources/a{suffix}", content=body.format(text), params=params)
+
+    assert [put(text).status_code for text in ("first", "second")] == [200, 409]
+    assert put("third", existing="keep").json()["name"] == f"a (2){suffix}"
+    assert [len(library.search(word)) for word in ("first", "second", "third")] == [1, 0, 1]
+    assert put("fourth", existing="replace").json()["changed"] == 1
+    assert put("fifth", collection="other").json()["added"] == 1
+
+
+def test_a_collection_may_be_one_string(stocked, serve):
+    guest = serve().guest
+    for path, field in (("ask", "query"), ("export", "query"), ("verify", "claim"), ("verify/draft", "text")):
+        good, bad = (
+            guest.post(f"/api/v1/{path}", json={field: "玄奘生于洛州。", "collection": name})
+            for name in ("default", "nope")
+        )
+        assert (good.status_code, bad.status_code, "no collection" in bad.text) == (200, 400, True)

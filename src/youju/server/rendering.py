@@ -1,6 +1,5 @@
 """Templates for the reading room. They escape everything, so a document's markup stays text."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urlencode
@@ -15,13 +14,13 @@ from youju.evidence.report import MARKS, about_quotation, status_name, summary
 from youju.graph.model import Entity
 from youju.ingest.excerpts import file_mark
 from youju.language import current_language, say
+from youju.pages.links import link_marks, unlinked
 from youju.pages.markup import origin_note
 from youju.pages.profile import type_name
+from youju.server.discretion import told
 from youju.text.lines import unwrapped
 from youju.text.sentences import Range
 from youju.text.spans import Span
-
-_WIKI_LINK = re.compile(r"(\[\[(?:[^\[\]|]*\|)?)[^\[\]|]+(\]\])")
 
 
 def url(path: str, **fields: object) -> str:
@@ -45,7 +44,7 @@ def entity_url(entity: Entity) -> str:
 
 def marked(text: str, ranges: Sequence[Range] = ()) -> Markup:
     """On one line, and with a [[wiki link]] shown as its words alone."""
-    hidden = {at for link in _WIKI_LINK.finditer(text) for group in (1, 2) for at in range(*link.span(group))}
+    hidden = link_marks(text)
 
     def shown(start: int, end: int) -> str:
         kept = "".join(text[at] for at in range(start, end) if at not in hidden) if hidden else text[start:end]
@@ -58,10 +57,24 @@ def marked(text: str, ranges: Sequence[Range] = ()) -> Markup:
     return Markup("").join([*pieces, shown(reached, len(text))])
 
 
+def cells(row: str, *, ids: bool = True) -> list[tuple[str, str]]:
+    """The column and the value of each cell of a table's row. With no `ids`, only those that a person would read."""
+    parted = (cell.partition(": ") for cell in unlinked(row).strip("| ").split(" | "))
+    found = [(column, value) if value else ("", column) for column, _, value in parted]
+    return [cell for cell in found if ids or cell[0].lower().replace(" ", "_").rpartition("_")[2] != "id"]
+
+
+def choice_label(entity: Entity, choices: Sequence[Entity]) -> str:
+    if [one.name for one in choices].count(entity.name) == 1:
+        return entity.name
+    return f"{entity.name} ({entity.detail or say('as the documents name it', '文档中所称')})"
+
+
 def citation(span: Span) -> str:
+    quote = unwrapped(unlinked(span.quote))
     return say(
-        f"“{unwrapped(span.quote)}” {span.title}, {span.place}.",
-        f"“{unwrapped(span.quote)}”——《{span.title}》，{span.place}。",
+        f"“{quote}” {span.title}, {span.place}.",
+        f"“{quote}”——《{span.title}》，{span.place}。",
     )
 
 
@@ -77,8 +90,10 @@ _HELPERS = (url, source_url, entity_url, marked, citation, type_name, origin_not
 _TEMPLATES.globals |= {one.__name__: one for one in (*_HELPERS, about_quotation, status_name, summary)} | {
     "t": say,
     "marks": MARKS,
+    "cells": cells,
+    "choice_label": choice_label,
 }
-_TEMPLATES.filters |= {"line": marked, "number": "{:,}".format}
+_TEMPLATES.filters |= {"line": marked, "unlinked": unlinked, "told": told, "number": "{:,}".format}
 
 
 def render(request: Request, template: str, status: int = 200, /, **values: object) -> HTMLResponse:
@@ -89,6 +104,7 @@ def render(request: Request, template: str, status: int = 200, /, **values: obje
 
 
 def failure_page(request: Request, status: int, reason: str, candidates: Sequence[object]) -> HTMLResponse:
+    status = 300 if candidates else status  # Multiple Choices: something was found, only more than one.
     return render(
         request, "sign_in" if status == 401 else "failure", status, reason=reason, candidates=candidates, code=status
     )

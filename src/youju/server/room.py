@@ -1,5 +1,6 @@
 """The reading room's pages. They only read: the script changes things through the API."""
 
+import re
 from typing import Annotated, Literal
 from urllib.parse import parse_qs
 
@@ -13,14 +14,16 @@ from youju.language import say
 from youju.library import Library
 from youju.server.api.common import Names, Offset, Text, library_of
 from youju.server.api.knowledge import pages_of
+from youju.server.discretion import DISCREET
 from youju.server.guard import cookie_name
-from youju.server.rendering import render
+from youju.server.rendering import choice_label, render
 from youju.text.spans import Span
 
-router = APIRouter()
+router = APIRouter(dependencies=DISCREET)
 
 _ON_A_PAGE = 50
 _YEAR = 365 * 86400
+_NUMBER = re.compile(r"\s*(\d{1,2})\W*")
 
 
 async def _form(request: Request) -> dict[str, str]:
@@ -50,9 +53,21 @@ def ask(request: Request, history: Names, collection: Names, q: Text = "") -> Re
         "ask",
         answer=answer,
         history=history,
+        labels=_labels(library, [*history, q], _chosen(collection)) if answer else [],
         collections=library.collections(),
         note="" if answer else library.caveat(),
     )
+
+
+def _labels(library: Library, turns: list[str], collection: list[str]) -> list[str]:
+    """Each turn as it is shown. A number that picked one of several namesakes is shown as that one."""
+    labels = list(turns)
+    for at, turn in enumerate(turns):
+        if at and turns[at - 1].strip() and (number := _NUMBER.fullmatch(turn)):
+            choices = library.quoting().ask(turns[at - 1], history=turns[: at - 1], collection=collection).choices
+            if 0 < int(number[1]) <= len(choices):
+                labels[at] = choice_label(choices[int(number[1]) - 1], choices)
+    return labels
 
 
 @router.get("/search")

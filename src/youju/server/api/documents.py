@@ -1,10 +1,11 @@
 """Routes that ask, search and check, and that manage the sources."""
 
 from collections.abc import Iterator
+from dataclasses import asdict, replace
 from typing import Literal
 
 import anyio.from_thread
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import Field
 
 from youju.answer import export
@@ -13,14 +14,17 @@ from youju.evidence.draft import DraftReport
 from youju.evidence.verify import Verdict
 from youju.ingest.excerpts import Excerpt
 from youju.ingest.report import AddReport
+from youju.language import say
 from youju.library.overview import Overview
 from youju.search.hits import Hit
 from youju.search.locate import Location
 from youju.search.phrases import Concordance
-from youju.server.api.common import Body, Names, Offset, Text, as_json, library_of
+from youju.server.api.common import Body, Names, Offset, OneOrMore, Text, as_json, library_of
+from youju.server.discretion import DISCREET, told
+from youju.server.uploads import Existing, reserved
 from youju.store.catalogue import Source
 
-router = APIRouter()
+router = APIRouter(dependencies=DISCREET)
 
 
 class Message(Body):
@@ -33,17 +37,17 @@ class Question(Body):
     history: list[Text | Message] = Field(
         [], max_length=200, description="Earlier questions or chat messages, oldest first."
     )
-    collection: list[Text] = Field([], max_length=100)
+    collection: OneOrMore = Field([])
 
 
 class Claim(Body):
     claim: Text
-    collection: list[Text] = Field([], max_length=100)
+    collection: OneOrMore = Field([])
 
 
 class Draft(Body):
     text: Text
-    collection: list[Text] = Field([], max_length=100)
+    collection: OneOrMore = Field([])
 
 
 def _answer(request: Request, asked: Question) -> Answer:
@@ -60,9 +64,13 @@ def ask(request: Request, asked: Question) -> Response:
 def export_pack(request: Request, asked: Question, format: Literal["markdown", "json"] = "markdown") -> Response:
     """The answer with all that is needed to check it, as a file."""
     answer = _answer(request, asked)
-    text, suffix = (export.as_markdown(answer), "md") if format == "markdown" else (export.as_json(answer), "json")
-    headers = {"content-disposition": f'attachment; filename="evidence.{suffix}"'}
-    return Response(text, media_type="text/markdown" if suffix == "md" else "application/json", headers=headers)
+    if format == "json":
+        response, suffix = as_json(answer, indent=2), "json"
+    else:
+        answer = replace(answer, coverage=replace(answer.coverage, note=told(answer.coverage.note)))
+        response, suffix = Response(export.as_markdown(answer), media_type="text/markdown"), "md"
+    response.headers["content-disposition"] = f'attachment; filename="evidence.{suffix}"'
+    return response
 
 
 @router.get("/health", response_model=Overview)
@@ -122,8 +130,11 @@ _BYTES = {
 
 
 @router.put("/sources/{name}", response_model=AddReport, openapi_extra=_BYTES)
-def upload(request: Request, name: Text, collection: Text | None = None) -> Response:
-    """The body is the file. It becomes the source `uploads/NAME`."""
+def upload(request: Request, name: Text, collection: Text | None = None, existing: Existing = "refuse") -> Response:
+    """The body is the file. It becomes the source `uploads/NAME`, and the reply also has that `name`.
+
+    A name in use is a 409, unless `existing` says to `replace` the earlier upload or to `keep` both.
+    """
 
     def chunks() -> Iterator[bytes]:
         stream = request.stream()
@@ -134,7 +145,20 @@ def upload(request: Request, name: Text, collection: Text | None = None) -> Resp
         while chunk := anyio.from_thread.run(following):
             yield chunk
 
-    return as_json(library_of(request).receive(name, chunks(), collection=collection))
+    library = library_of(request)
+    library.person.require("librarian")
+    with reserved(library, name, collection, existing) as chosen:
+        if chosen is not None:
+            return as_json(asdict(library.receive(chosen, chunks(), collection=collection)) | {"name": chosen})
+    for _ in chunks():  # A client that is still sending may not read the reply.
+        pass
+    raise HTTPException(
+        409,
+        say(
+            f"{name} was uploaded before. Send it with existing=replace, or with existing=keep to keep both.",
+            f"已上传过名为 {name} 的文件。请加上 existing=replace 以替换，或加上 existing=keep 以保留两份。",
+        ),
+    )
 
 
 @router.delete("/sources")

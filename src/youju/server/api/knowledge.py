@@ -18,14 +18,16 @@ from youju.models.setup import Role
 from youju.pages.page import Page
 from youju.search.graph_text import Findings
 from youju.server.api.common import Body, Names, Text, as_json, library_of
+from youju.server.discretion import DISCREET
 
-router = APIRouter()
+router = APIRouter(dependencies=DISCREET)
 
 
 class ProfileEdit(Body):
     name: Text
     text: Text
     project: Text | None = None
+    whole: bool = Field(False, description="Also drop the lines of earlier edits that this one leaves out.")
 
 
 class Decisions(Body):
@@ -95,7 +97,7 @@ def page(request: Request, name: Text, collection: Names, project: Text | None =
 @router.put("/pages", response_model=Page)
 def edit_profile(request: Request, body: ProfileEdit) -> Response:
     """Keep a person's own lines of a profile. An empty text ends the edit."""
-    return as_json(pages_of(library_of(request), [], body.project).edit(body.name, body.text))
+    return as_json(pages_of(library_of(request), [], body.project).edit(body.name, body.text, whole=body.whole))
 
 
 @router.get("/review", response_model=list[Item])

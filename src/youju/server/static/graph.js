@@ -62,14 +62,18 @@ function draw() {
   set($("#picture"), { viewBox: [box.x + (box.width - width) / 2, box.y + (box.height - height) / 2, width, height].join(" ") });
 }
 
+const unlinked = (text) => text.replace(/!?\[\[(?:[^[\]|]*\|([^[\]]+)|#?([^[\]|#]+)[^[\]|]*)\]\]/g, "$1$2");
+
 function quoted({ subject, label, directed, object, tier, evidence: [span] }) {
   const place = new URLSearchParams({ name: span.source, collection: span.collection, start: span.start, end: span.end });
   const from = [element("span", { className: `tier tier-${tier}` }, tier), " ", element("a", { href: `/source?${place}#cited` }, span.title)];
+  const [quote, isRow] = [unlinked(span.quote), span.quote.startsWith("| ")];
+  const cells = quote.replace(/^\| | \|$/g, "").split(" | ").flatMap((cell) => [element("span", {}, cell), " "]);
   return element(
     "article",
     { className: "card" },
-    element("p", {}, `${subject.name} —${label}${directed ? "→" : "—"} ${object.name}`),
-    element("blockquote", { className: span.quote.startsWith("| ") ? "row" : "" }, span.quote),
+    element("p", {}, unlinked(`${subject.name} —${label}${directed ? "→" : "—"} ${object.name}`)),
+    element("blockquote", { className: isRow ? "row" : "" }, ...(isRow ? cells : [quote])),
     element("p", { className: "from" }, ...from),
   );
 }

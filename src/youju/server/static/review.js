@@ -26,6 +26,7 @@ async function undo() {
   if (decisions.length && !(await call("POST", "/review/undo", { decisions }))) return;
   decided.pop();
   item.classList.remove("done");
+  notify(t("Undone.", "已撤销。"), 2);
   item.focus();
 }
 

@@ -78,35 +78,46 @@ addEventListener("pageshow", () => {
   for (const form of document.forms) form.ariaBusy = "false";
 });
 
-function send(file, collection, bar) {
+function send(file, collection, bar, existing) {
   return new Promise((resolve) => {
     const request = new XMLHttpRequest();
-    const query = collection ? `?${new URLSearchParams({ collection })}` : "";
+    const query = `?${new URLSearchParams({ existing, ...(collection && { collection }) })}`;
     request.open("PUT", `/api/v1/sources/${encodeURIComponent(file.name)}${query}`);
     request.responseType = "json";
     request.upload.onprogress = ({ loaded, total }) => (bar.value = loaded / total);
     // With no value, the bar shows that the server is reading the file.
     request.upload.onload = () => bar.removeAttribute("value");
-    request.onloadend = () => resolve(request.response ?? { error: unreachable() });
+    request.onloadend = () => resolve({ isTaken: request.status === 409, ...(request.response ?? { error: unreachable() }) });
     request.send(file);
   });
+}
+
+async function upload(file, collection, line, existing = "refuse") {
+  const bar = Object.assign($("progress"), { hidden: false });
+  line.textContent = `${file.name}…`;
+  const report = await send(file, collection, bar, existing);
+  bar.hidden = true;
+  if (report.isTaken) {
+    const choice = (label, how) => element("button", { type: "button", className: "link", onclick: () => upload(file, collection, line, how).then(relist) }, label);
+    const asked = t(`${file.name}: a file of this name was uploaded before.`, `${file.name}：已上传过同名文件。`);
+    return line.replaceChildren(asked, choice(t("Keep both", "保留两份"), "keep"), choice(t("Replace it", "替换"), "replace"));
+  }
+  const done = report.added ? t("added", "已加入") : report.changed ? t("replaced the earlier upload", "已替换先前上传的同名文件") : t("unchanged", "没有变化");
+  const skipped = report.skipped?.map((one) => one.reason).slice(0, 3) ?? [];
+  line.textContent = report.error ? `✗ ${report.error}` : [`✓ ${report.name}: ${done}`, ...skipped].join(" · ");
+}
+
+async function relist() {
+  const fresh = new DOMParser().parseFromString(await (await fetch("/sources?q=uploads/")).text(), "text/html");
+  $("#listed").replaceWith($("#listed", fresh));
 }
 
 $("#upload")?.addEventListener("submit", async (event) => {
   event.preventDefault();
   const { files, collection } = event.target.elements;
-  const bar = Object.assign($("progress"), { hidden: false });
-  for (const file of files.files) {
-    const line = $("#uploaded").appendChild(element("li", {}, `${file.name}…`));
-    const report = await send(file, collection.value.trim(), bar);
-    const done = report.added ? t("added", "已加入") : report.changed ? t("replaced the earlier upload", "已替换先前上传的同名文件") : t("unchanged", "没有变化");
-    const skipped = report.skipped?.map((one) => one.reason).slice(0, 3) ?? [];
-    line.textContent = report.error ? `✗ ${report.error}` : [`✓ ${file.name}: ${done}`, ...skipped].join(" · ");
-  }
-  bar.hidden = true;
+  for (const file of [...files.files]) await upload(file, collection.value.trim(), $("#uploaded").appendChild(element("li")));
   files.value = "";
-  const fresh = new DOMParser().parseFromString(await (await fetch("/sources?q=uploads/")).text(), "text/html");
-  $("#listed").replaceWith($("#listed", fresh));
+  await relist();
 });
 
 $("#models")?.addEventListener("submit", async (event) => {
