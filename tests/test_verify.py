@@ -334,3 +334,59 @@ def test_a_word_that_only_looks_like_a_denial_contradicts_nothing():
 def test_a_strict_check_passes_only_an_abridgement(title, text, abridged, other):
     assert check(abridged, text, title, strict=True).status == "supported"
     assert check(other, text, title, strict=True).status != "supported"
+
+
+LIFE = "慧远生于雁门，后来住在庐山，卒于东林寺。"
+RUN_ON = "釋慧遠姓賈鴈門樓煩人少為諸生與弟慧持受業道安博通六經尤善莊老義熙十二年終于廬山"
+BEETHOVEN = "Born in Bonn, Beethoven moved to Vienna, where he died in 1827."
+
+
+@pytest.mark.parametrize(
+    ("text", "true", "false"),
+    [
+        (LIFE, "慧远在雁门出生。", "慧远生于庐山。"),
+        (LIFE, "慧远住在庐山。", "慧远住在雁门。"),
+        (LIFE, "慧远卒于东林寺。", "慧远来自庐山。"),
+        (RUN_ON, "慧远姓贾雁门楼烦人。", "慧远生于庐山。"),
+        ("道安生於常山而避地於襄陽。", "道安生于常山。", "道安生于襄阳。"),
+        ("道安經石趙之亂，避地於襄陽。", "道安避地于襄阳。", "道安生于襄阳。"),
+        ("鳩摩羅什的舍利得於長安。", "鸠摩罗什的舍利得于长安。", "鸠摩罗什生于长安。"),
+        ("智顗在天台山讲学，他的学生在金陵出生。", "智顗在天台山讲学。", "智顗生于金陵。"),
+        ("法显在长安读过《法华经》，卒于荆州。", "法显卒于荆州。", "法显在长安去世。"),
+        ("法显在长安读过《法华经》，卒于荆州。", "法显读过《法华经》。", "法显译《法华经》。"),
+        (BEETHOVEN, "Beethoven died in Vienna.", "Beethoven was born in Vienna."),
+        (BEETHOVEN, "Beethoven died in 1827.", "Beethoven was born in 1827."),
+        ("Darwin met the London-born Huxley.", "Darwin met Huxley.", "Darwin was born in London."),
+    ],
+)
+def test_a_short_claim_needs_its_verb_with_its_own_place(text, true, false):
+    assert check(true, text).status == "supported"
+    assert check(false, text).status != "supported"
+
+
+@pytest.mark.parametrize(
+    ("text", "claim"),
+    [
+        (
+            "有女巫見而問之法師不答廬山神復來固請即石為基倚巖結構匡坐端念虎豹為羣先德曇隆慧遠之徒亦卜居于此",
+            "慧远住在庐山。",
+        ),
+        (
+            "有女巫見而問之法師不答廬山神復來固請即石為基倚巖結構匡坐端念虎豹為羣先德曇隆慧遠之徒亦卜居于此",
+            "慧远是庐山人。",
+        ),
+        ("維摩詰所說經三卷　(姚秦鳩摩羅什譯。)\n說無垢稱經六卷　(唐玄奘譯。)", "玄奘翻译了维摩诘经。"),
+        ("玄奘，生於仁壽四年，其兄令其出家，居洛陽淨土寺。", "玄奘卒于洛阳。"),
+    ],
+)
+def test_no_difference_is_named_in_a_text_about_something_else(text, claim):
+    checked = check(claim, text)
+    assert checked.status == "unknown"
+    assert checked.finding.cause in ("words", "name", "relation", "scattered")
+
+
+def test_an_unknown_verdict_shows_a_sentence_about_the_claim_s_subject(library, write):
+    library.add(write({"a.txt": "道生晚年多病。元嘉十一年，卒於廬山。", "b.txt": "慧遠少為諸生，博通六經。"}))
+    verdict = library.verify("慧远卒于庐山。")
+    assert verdict.status == "unknown"
+    assert "慧遠" in verdict.evidence[0].quote

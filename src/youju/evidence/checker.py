@@ -4,10 +4,10 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from youju.evidence import qualifiers, roles, rules, subjects
+from youju.evidence import qualifiers, roles, rules, subjects, ties
 from youju.evidence.abridgement import is_abridged
 from youju.evidence.alignment import Alignment
-from youju.evidence.findings import CONFLICTS, Finding
+from youju.evidence.findings import CONFLICTS, DIFFERENCES, Finding
 from youju.evidence.lexicon import FRAMING
 from youju.evidence.likeness import likelihood
 from youju.evidence.reading import Reading, read
@@ -47,6 +47,7 @@ _RULES = (
     qualifiers.reports,
     qualifiers.eras,
     qualifiers.superlatives,
+    ties.ties,
 )
 
 
@@ -56,6 +57,7 @@ class Check:
     finding: Finding | None  # What stands against the claim.
     likelihood: float
     sentences: tuple[Range, ...]  # Of the text; the one that says most comes first.
+    has_subject: bool = False  # Whether they, or the title, name whom the claim is about.
 
 
 def check(claim: str, text: str, title: str = "", *, cited: list[Range] | None = None, strict: bool = False) -> Check:
@@ -67,8 +69,8 @@ def check(claim: str, text: str, title: str = "", *, cited: list[Range] | None =
     return max(checks, key=merit, default=Check("unknown", None, 0.0, ()))
 
 
-def merit(one: Check) -> tuple[bool, bool, float]:
-    return one.status == "supported", one.status == "contradicted", one.likelihood
+def merit(one: Check) -> tuple[bool, bool, bool, float]:
+    return one.status == "supported", one.status == "contradicted", one.has_subject, one.likelihood
 
 
 def alignments(claim: str, text: str, title: str, cited: list[Range] | None = None) -> Iterator[Alignment]:
@@ -114,8 +116,11 @@ def _judge(aligned: Alignment, strict: bool) -> Check:
     if not findings and strict and not is_abridged(aligned):
         findings = [Finding("reworded")]
     if not findings:
-        return Check("supported", None, chance, sentences)
-    return Check("contradicted" if _conflicts(aligned, findings) else "unknown", findings[0], chance, sentences)
+        return Check("supported", None, chance, sentences, has_subject=True)
+    telling = [one for one in findings if one.cause not in DIFFERENCES or ties.is_about(aligned, one)]
+    finding = telling[0] if telling else Finding("words", lacking) if lacking else Finding("scattered")
+    status: Status = "contradicted" if finding == findings[0] and _conflicts(aligned, findings) else "unknown"
+    return Check(status, finding, chance, sentences, ties.has_subject(aligned))
 
 
 def _conflicts(aligned: Alignment, findings: list[Finding]) -> bool:

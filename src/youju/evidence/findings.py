@@ -13,6 +13,9 @@ Cause = Literal[
 # These show that the source says otherwise. The rest show only that it does not say so.
 CONFLICTS: frozenset[Cause] = frozenset(("other_number", "negation_added", "negation_dropped", "direction", "opposite"))
 
+# These tell what the source says in the claim's place, which is true only of a source that speaks of the same matter.
+DIFFERENCES: frozenset[Cause] = CONFLICTS | {"replaced", "subject", "hedge_dropped", "question", "reported"}
+
 _REASONS: dict[Cause, tuple[str, str]] = {
     "number": ("The source does not give the number {0} here.", "原文此处没有数字“{0}”。"),
     "other_number": ("The claim has {0} where the source has {1}.", "这句话作“{0}”，原文作“{1}”。"),

@@ -39,6 +39,7 @@ COPULAS, AUXILIARIES, PREPOSITIONS, PRONOUNS, RELATIVES = (
     _keys(_LISTS[name]) for name in ("copulas", "auxiliaries", "prepositions", "pronouns", "relatives")
 )
 IDLE, HONORIFICS, PERSONS, RECEIVING = (_keys(_LISTS[name]) for name in ("idle", "honorifics", "persons", "receiving"))
+LOCATING, IMPLIED = _keys(_LISTS["locating"]), _keys(_LISTS["implied"])
 ARTICLES = _keys("a an the")
 CAUSE_BEFORE, CAUSE_AFTER = _keys(_LISTS["cause_before"]), _keys(_LISTS["cause_after"])
 

@@ -25,7 +25,7 @@ _COMMON_OPENING = re.compile(
     r"\w{3,}(?:ing|ly)|Most|Many|Some|Several|Another|Other|Each|Every|All|Both|After|Before|During|Since|While|However"
     r"|Later|Then|Today|About|Around|Over|Under|Only|Although|Because|According|Yes|No|One"
 )
-_WHOLE = re.compile("师从|师事|师承|教导|受业于|生于|卒于|死于|(?<=《)[^《》]{2,3}(?=》)")
+_WHOLE = re.compile("师从|师事|师承|教导|受业于|生于|卒于|死于|(?<!居)住[在于]|(?<=《)[^《》]{2,3}(?=》)")
 _key = lru_cache(maxsize=20_000)(key_of)
 
 
@@ -119,6 +119,16 @@ class Reading:
                 kind = "framing"
             elif any(token.is_number for token in self.tokens[first:stop]) and kind != "name":
                 kind = "number"
+            # A character too rare for the segmenter ends a name: 智顗.
+            is_rare = word.tag == "x" and len(key) == 1 and key.isalpha()
+            if (
+                is_rare
+                and terms
+                and len(terms[-1].key) == 1
+                and terms[-1].kind != "framing"
+                and not self.gap_before(first)
+            ):
+                first, kind = terms.pop().first, "name"
             if terms and kind == terms[-1].kind == "name" and self.gap_before(first) in ("", " ", "-", "·", "‧", "・"):
                 first = terms.pop().first
             terms.append(Term(first, stop, self.key(first, stop), kind, word.tag))

@@ -22,6 +22,7 @@ from youju.evidence.reading import Reading, Term
 from youju.text.terms import is_word, key_of
 
 _AND = " and "
+_WHERE = key_of("where")
 _SERVING = frozenset("把将向给对替为")
 _POINTING = frozenset(map(key_of, "该 此 这 本 其 他 她 它 this his her its".split()))
 _OWNING = ("的", "之", " s ")
@@ -104,11 +105,12 @@ def _other_doer(aligned: Alignment, party: list[Term], word: Term, there: int) -
             return _nearer_doer(aligned, between, is_other) or (_served_by(source, clause, own) if not number else None)
         lead = lead_of(source, clause)
         opening = terms[0].key if terms else ""
-        if (opening in RELATIVES or (opening in ARTICLES and not lead[1:] and not number)) and clause.start:
+        is_relative = opening in RELATIVES and opening != _WHERE  # A clause of place has a subject of its own.
+        if (is_relative or (opening in ARTICLES and not lead[1:] and not number)) and clause.start:
             # A relative clause or an apposition tells of the name before it.
             before = source.term_at(clause.start - 1)
             is_joined = source.tokens[before.first].sentence == source.tokens[there].sentence
-            if is_joined and (opening in RELATIVES or not any(map(is_verb, terms))):
+            if is_joined and (is_relative or not any(map(is_verb, terms))):
                 return before if is_other(before) else None
         if lead:
             last = next((term for term in lead if term.key in PERSONS and term != lead[-1]), lead[-1])
