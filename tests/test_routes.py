@@ -118,3 +118,82 @@ def test_pronoun_that_fits_two_people_is_queried(library, ask, write):
     assert {one.name for one in history[-1].choices} == {"玄奘", "王志明"}
     assert ask("9", history=history).status == "clarify"
     assert ask("王志明", history=history).sentences[0].reading.endswith("兰州")
+
+
+@pytest.fixture
+def monks(library, write):
+    nodes = (
+        NODES + "5,慧遠,唐,0,0\n6,慧遠,唐,0,0\n7,普寂,唐,0,0\n8,慧安,唐,0,0\n9,玄奘,唐,602,664\n10,玄奘,唐,660,710\n"
+    )
+    edges = EDGES + "7,普寂,5,慧遠,普寂 is teacher of 慧遠\n8,慧安,6,慧遠,慧安 is teacher of 慧遠\n"
+    edges += "11,戒賢,9,玄奘,戒賢 is teacher of 玄奘\n"
+    folder = write({"g/nodes.csv": nodes, "g/edges.csv": edges, "t/a.txt": "玄奘生于洛阳。慧远生于雁门。"})
+    library.graph.import_(folder / "g")
+    library.add(folder / "t")
+    return library
+
+
+def test_pronoun_reaches_the_curated_entry_as_the_name_does(monks):
+    followed = monks.ask("他的老师是谁？", history=["玄奘生于哪里？"])
+    assert followed.sentences == monks.ask("玄奘的老师是谁？").sentences
+    assert followed.sentences[0].reading.startswith("戒賢")
+
+
+def test_pronoun_keeps_to_the_namesake_that_was_picked(monks):
+    assert not any(one.relation for one in monks.ask("他生于哪里？", history=["慧远是谁？", "隋朝的那个"]).sentences)
+    assert monks.ask("他的老师是谁？", history=["慧远是谁？", "文档中所称"]).status == "no_evidence"
+
+
+def test_choices_differ_in_words_and_show_no_ids(monks):
+    unclear = monks.ask("慧远是谁？")
+    assert len({one.detail for one in unclear.choices}) == len(unclear.choices) == 5
+    assert ("#" in unclear.coverage.note, "慧遠 (唐，普寂的弟子)" in unclear.coverage.note) == (False, True)
+    assert "pupil of 慧安" in monks.ask("Who is 慧远?").coverage.note
+    assert monks.ask("他的老师是谁？", history=["慧远是谁？", "慧安的弟子"]).sentences[0].reading.startswith("慧安")
+
+
+@pytest.mark.parametrize(
+    ("turns", "reading"),
+    [
+        (["慧远是谁？", "东晋"], "慧遠：東晉，生于 334 年，卒于 416 年"),
+        (["慧远是谁？", "东晋", "他哪一年去世？"], "慧遠 (東晉 334–416) —卒年→ 416"),
+        (["When was 道安 born?"], "道安 —was born on→ 312"),
+    ],
+)
+def test_curated_row_says_who_and_when(monks, turns, reading):
+    first = monks.ask(turns[-1], history=turns[:-1]).sentences[0]
+    (evidence,) = first.evidence
+    assert (first.reading, evidence.tier, "birth" in evidence.quote) == (reading, "A", True)
+    assert monks.source(evidence.source).text[evidence.start : evidence.end] == evidence.quote
+
+
+def test_years_that_are_unknown_or_no_life_are_not_given(monks, write):
+    monks.graph.import_(write({"k.csv": "name,era\n李世民,626–649\n"}) / "k.csv")
+    assert [monks.ask(f"{name}哪一年去世？").status for name in ("法上", "李世民")] == ["no_evidence"] * 2
+
+
+def test_nationality_is_no_birthplace(library, write):
+    texts = {"a.txt": "唐代中國僧人玄奘到印度後撰寫《會宗論》。", "b.txt": "僧玄奘，姓陳氏，洛州偃師人。"}
+    library.add(write(texts | {"c.txt": "Alice Chen comes from Canada. Alice Chen is a native of Boston."}))
+
+    def places(question):
+        return [one.reading.rpartition(" ")[2] for one in library.ask(question).sentences if one.reading]
+
+    assert places("玄奘生于哪里？") == ["偃師"]
+    assert places("玄奘是哪里人？") == ["偃師", "中國"]
+    assert places("玄奘是哪国人？") == ["中國", "偃師"]
+    assert places("Where was Alice Chen born?") == ["Boston"]
+
+
+def test_one_source_names_the_translator_once(library, write):
+    text = "相传《道德经》的梵文本是玄奘翻译的。又说《道德经》的梵文本也是玄奘翻译的。"
+    library.add(write({"a.txt": text + "或说《道德经》的梵文本是鸠摩罗什翻译的。"}))
+    said = "".join(text for text, _ in quoted(library.ask("谁翻译了道德经？")))
+    assert (said.count("玄奘"), said.count("鸠摩罗什")) == (1, 1)
+
+
+def test_fuller_title_is_offered_but_not_taken_for_the_same_work(library, write):
+    library.add(write({"a.txt": "鸠摩罗什翻译了《维摩诘所说经》。", "b.txt": "他常读《维摩诘经》。"}))
+    answer = library.ask("谁翻译了维摩诘经？")
+    assert "《维摩诘所说经》" in answer.coverage.note
+    assert not any(one.reading for one in answer.sentences)

@@ -1,14 +1,23 @@
 """The answer pipeline: read the question in context, route it, gather evidence, and say what it covers."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from youju.answer import wording
 from youju.answer.conversation import Reading, read_in_context
-from youju.answer.from_graph import GraphAnswer, answer_from_graph, in_this_passage, sentence_of
+from youju.answer.from_graph import (
+    GraphAnswer,
+    answer_from_graph,
+    answer_of_namesakes,
+    fuller_titles,
+    in_this_passage,
+    sentence_of,
+)
 from youju.answer.from_text import answer_from_text
 from youju.answer.mentions import mentioning
+from youju.answer.namesakes import told_apart
 from youju.answer.question import Question
 from youju.answer.routing import Routing, advised, route
 from youju.answer.types import Answer, Coverage, Sentence, Status, Step
@@ -16,6 +25,7 @@ from youju.governance.queue import propose
 from youju.graph.curation import CORRECTION
 from youju.graph.model import Entity
 from youju.graph.network import Network
+from youju.graph.resolve import names_within
 from youju.language import current_language, say, speaking
 from youju.search.query import checked, language_of, parse_query
 from youju.search.terms import Terms
@@ -29,6 +39,7 @@ if TYPE_CHECKING:
 Turn = Answer | str | Mapping[str, str]
 _TURNS_REMEMBERED = 4
 _MOST_CHOICES = 10
+_TITLE = re.compile("《[^《》]*》")
 
 
 def ask(
@@ -68,11 +79,13 @@ def ask(
 class _Pipeline:
     def __init__(self, asked: str, reading: Reading, view: View) -> None:
         self._asked = asked
-        self._reading = reading
         self._view = view
         self._query = parse_query(reading.question, is_question=True)
         self._question = Question(Terms(self._query, view))
         self._network = Network(view.store, view.scope)
+        # A choice carries the label that it was offered with, which is no part of the entity.
+        chosen = {name: self._network.identities.get(one.id) or one for name, one in reading.chosen.items()}
+        self._reading = reading._replace(chosen=chosen)
         self.routing: Routing = route(
             self._query, self._question.kind, self._network, view, has_dangling_pronoun=bool(reading.dangling)
         )
@@ -116,7 +129,7 @@ class _Pipeline:
         question = self._question
         graph = GraphAnswer(entities=self._named())
         if routing.route in ("graph_direct", "graph_retrieve"):
-            graph = answer_from_graph(routing, self._network, question.kind, self._reading.chosen)
+            graph = self._from_graph()
             self._trace.append(
                 Step("graph", say(f"{len(graph.relations)} relations", f"关系 {len(graph.relations)} 条"))
             )
@@ -126,7 +139,7 @@ class _Pipeline:
         self._trace += text.steps
         stated, leads = list(map(sentence_of, graph.relations)), text.leads
         mentions = mentioning(self._query.text, self._view) if routing.intent == "mentions" else []
-        quoted = mentions or self._beside_graph(text.sentences, graph)
+        quoted = mentions or self._beside_graph(self._without_repeats(text.sentences), graph)
         # The graph knows nothing of a question's further conditions, so there it only adds to what the text answers.
         leading = routing.frame.is_plain or routing.intent == "compare"
         if routing.intent in ("explain", "compare") and quoted:
@@ -145,6 +158,8 @@ class _Pipeline:
             note = wording.none_found(graph.entities)
         else:
             note = wording.not_here(missing, has_leads=bool(leads))
+        if not stated:
+            note = wording.joined(note, wording.similar_titles(fuller_titles(routing, self._network, question.kind)))
         answer = self._answer(
             "answered" if sentences else "no_evidence",
             wording.joined(note, "" if stated else self._view.caveat, *dict.fromkeys(self._view.notes)),
@@ -157,8 +172,36 @@ class _Pipeline:
             entities=tuple(entity for entity in dict.fromkeys(entities) if entity.type != "value"),
         )
 
+    def _from_graph(self) -> GraphAnswer:
+        asked, chosen = (self.routing, self._network, self._question.kind), self._reading.chosen
+        graph = answer_from_graph(*asked, chosen)
+        if self._reading.is_presumed and not (graph.relations or graph.choices):
+            wider = answer_of_namesakes(*asked, next(iter(chosen.values())))
+            return wider if wider.relations or wider.choices else graph
+        return graph
+
+    def _without_repeats(self, quoted: list[Sentence]) -> list[Sentence]:
+        """Asked who, a source that names the same people again adds nothing. Another source corroborates."""
+        if self.routing.intent != "relations" or self._question.kind != "person":
+            return quoted
+        identities = self._network.identities
+        kept, seen = [], set[tuple[str, str, str]]()
+        for sentence in quoted:
+            said, evidence = fold(_TITLE.sub(" ", sentence.text)), sentence.evidence[0]
+            names = {said[start:end] for start, end in names_within(said, identities)} - set(self.routing.frame.names)
+            people = {
+                (evidence.path, evidence.source, name)
+                for name in names
+                if any(one.type in ("person", "name") for one in identities.named(name))
+            }
+            if not people or people - seen:
+                kept.append(sentence)
+            seen |= people
+        return kept
+
     def _asking_which(self, entities: Sequence[Entity]) -> Answer:
-        choices = tuple(entities[:_MOST_CHOICES])
+        known = [self._network.identities.get(one.id) or one for one in entities[:_MOST_CHOICES]]
+        choices = told_apart(known, self._network)
         return replace(self._answer("clarify", wording.which_one(choices)), route="clarify_or_refuse", choices=choices)
 
     def _beside_graph(self, quoted: list[Sentence], graph: GraphAnswer) -> list[Sentence]:
@@ -211,7 +254,7 @@ def _merged(first: list[Sentence], then: list[Sentence]) -> list[Sentence]:
             merged[at] = replace(
                 merged[at],
                 reading=f"{merged[at].reading}; {stated}",
-                relation=f"{merged[at].relation} {sentence.relation}",
+                relation=f"{merged[at].relation} {sentence.relation}".strip(),
             )
         elif sentence.evidence[0].tier < merged[at].evidence[0].tier:
             merged[at] = sentence

@@ -44,6 +44,7 @@ class Reading(NamedTuple):
     chosen: dict[str, Entity]  # By the key of the name that the question now has for it.
     dangling: str = ""  # A pronoun that nothing earlier explains.
     choices: tuple[Entity, ...] = ()  # What the reader has yet to choose between.
+    is_presumed: bool = False  # `chosen` comes from a pronoun, and the reader never picked it from its namesakes.
 
 
 def read_in_context(question: str, history: Sequence[Answer]) -> Reading:
@@ -60,7 +61,14 @@ def read_in_context(question: str, history: Sequence[Answer]) -> Reading:
         asked = name_key(answer.understood)
         named = [one for one in answer.entities if any(name_key(name) in asked for name in (one.name, *one.aliases))]
         groups += [named, list(answer.entities)]
-    return _with_pronoun(question, groups)
+    reading = _with_pronoun(question, groups)
+    offered = {
+        one.id
+        for answer in history
+        for one in answer.choices
+        if sum(name_key(other.name) == name_key(one.name) for other in answer.choices) > 1
+    }
+    return reading._replace(is_presumed=any(one.id not in offered for one in reading.chosen.values()))
 
 
 def _with_pronoun(question: str, groups: list[list[Entity]]) -> Reading:
@@ -84,12 +92,15 @@ def _picked(reply: str, choices: Sequence[Entity]) -> Entity | None:
         place = _ORDINALS.get(number[1]) or int(number[1])
         if 1 <= place <= len(choices):
             return choices[place - 1]
-    words = re.sub(
-        "[朝代]", " ", name_key(_ONLY_POINTS.sub(" ", fold(reply)).replace(fold(choices[0].name), " "))
-    ).split()
+    words = _telling(fold(reply).replace(fold(choices[0].name), " ")).split()
     fitting = [
         one
         for one in choices
-        if words and all(word in name_key(f"{one.name} {one.detail} {one.type}") for word in words)
+        if words and all(word in _telling(fold(f"{one.name} {one.detail} {one.type}")) for word in words)
     ]
     return fitting[0] if len(fitting) == 1 else None
+
+
+def _telling(folded: str) -> str:
+    """Without the words that only point. A label loses them too, so that repeating it picks it."""
+    return re.sub("[朝代]", " ", name_key(_ONLY_POINTS.sub(" ", folded)))

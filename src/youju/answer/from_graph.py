@@ -1,12 +1,13 @@
 """Answer from the graph's relations. Each function gives nothing when the graph has nothing to say."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from youju.answer.frame import NAME, AskedRelation, Frame
+from youju.answer.frame import NAME, WORDINGS, AskedRelation, Frame
+from youju.answer.listed import DESCRIBED, description, life_years
 from youju.answer.routing import DATED, Routing
 from youju.answer.types import Sentence
+from youju.graph.extraction.word_sets import word_set
 from youju.graph.model import Entity, Relation
 from youju.graph.network import Network
 from youju.graph.relation_types import CLAIM, DEFINED
@@ -24,6 +25,11 @@ _IS_WHOSE = re.compile(f"{NAME}[是为][^{NAME}]*的$|^ whose $|{NAME}(?: (?:the
 _PASSIVE = re.compile(f"{NAME}.*[是由被为]")
 _SEVERAL = re.compile(f"{NAME}(?:[和与跟及]| and ){NAME}")
 _BY, _OF = key_of("by"), key_of("of")
+_NATIONALITY = (key_of("国籍"), key_of("nationality"))
+_ORIGINS = ("born_in", "native_of")
+_COUNTRIES_IN_ENGLISH = frozenset(name.replace("_", " ") for name in WORDINGS["words"]["countries"].split())
+_SHORTEST_TITLE = 3
+_MOST_SIMILAR_TITLES = 3
 
 
 @dataclass
@@ -42,6 +48,8 @@ def in_this_passage() -> str:
 
 def sentence_of(relation: Relation) -> Sentence:
     reading = in_this_passage() * (relation.tier != "A") + str(relation)
+    if relation.predicate == DESCRIBED:
+        reading = relation.subject.name + say(": ", "：") + relation.object.name
     return Sentence(relation.evidence[0].quote, relation.evidence[:1], reading, relation.id)
 
 
@@ -86,11 +94,37 @@ def answer_from_graph(routing: Routing, network: Network, kind: str, chosen: dic
     return GraphAnswer(choices=sorted(choices, key=lambda entity: (-entity.sources, entity.id)))
 
 
+def answer_of_namesakes(routing: Routing, network: Network, kind: str, presumed: Entity) -> GraphAnswer:
+    """For a pronoun whose entity has no answer. The documents' plain name and a curated entry may be one person."""
+    graph = answer_from_graph(routing, network, kind, {})
+    if "#" not in presumed.id:
+        return graph
+    # One entry is never another, and the plain name is this one only if no other could claim it.
+    key = presumed.id.partition("#")[0]
+    entries = [one.id for one in network.identities.named(key) if "#" in one.id and one.type == presumed.type]
+    is_same = entries == [presumed.id] and any((one.id, one.type) == (key, presumed.type) for one in graph.entities)
+    return graph if is_same else GraphAnswer()
+
+
+def fuller_titles(routing: Routing, network: Network, kind: str) -> list[Entity]:
+    """Works that have the relation asked for, under the same title with a word added: 維摩詰所說經 for 維摩詰經."""
+    frame, named = routing.frame, network.identities.named
+    if routing.intent != "relations" or not (frame.is_plain and frame.relations and len(frame.names) == 1):
+        return []
+    title = frame.names[0]
+    if len(title) < _SHORTEST_TITLE or all(one.type != "work" for one in named(title)):
+        return []
+    keys = network.graph.keys(containing=title[:-1], lengths=(len(title) + 1, len(title) + 2))
+    works = dict.fromkeys(one for key in keys if key[-1] == title[-1] for one in named(key) if one.type == "work")
+    answering = [one for one in works if _asked(frame, network, one, set(), kind)]
+    return sorted(answering, key=lambda one: -one.sources)[:_MOST_SIMILAR_TITLES]
+
+
 def _sketch(network: Network, entity: Entity) -> list[Relation]:
     """What the entity is, and then a few of its relations. With no definition, the text explains it better."""
     triples = network.triples_of([entity.id])
     defining = {key: rows for key, rows in triples.items() if key[0] == entity.id and key[1] in (DEFINED, CLAIM)}
-    definitions = network.relations_from(defining, 2)
+    definitions = network.relations_from(defining, 2) + description(network, entity)
     near = [one.relation for one in walk(network, entity, 1, (), _RELATIONS_IN_A_SKETCH + 2)[0]]
     return definitions + [one for one in near if one.predicate not in (DEFINED, CLAIM)][:_RELATIONS_IN_A_SKETCH]
 
@@ -120,7 +154,9 @@ def _asked(frame: Frame, network: Network, entity: Entity, others: set[str], kin
         chains = [
             (relation.other(reached).id, [*before, relation])
             for reached, before in chains[:_MOST_RELATIONS]
-            for relation in _followed(network, reached, wanted, others if is_last else set())
+            for relation in _by_origin(
+                _followed(network, reached, wanted, others if is_last else set()), reached, asked, frame
+            )
         ]
     chains = [
         chain
@@ -156,7 +192,7 @@ def _wanted(frame: str, name_at: int, asked: AskedRelation, kind: str) -> set[tu
     )
 
 
-def _followed(network: Network, entity_id: str, wanted: set[tuple[str, bool]], others: set[str]) -> Iterable[Relation]:
+def _followed(network: Network, entity_id: str, wanted: set[tuple[str, bool]], others: set[str]) -> list[Relation]:
     triples = {
         (subject, predicate, object_): rows
         for (subject, predicate, object_), rows in network.triples_of([entity_id]).items()
@@ -166,7 +202,22 @@ def _followed(network: Network, entity_id: str, wanted: set[tuple[str, bool]], o
             for name, is_subject in wanted
         )
     }
-    return network.relations_from(triples, _MOST_RELATIONS)
+    entity = None if others else network.identities.get(entity_id)
+    years = life_years(network, entity, {name for name, _ in wanted if name in DATED}) if entity else []
+    return years + network.relations_from(triples, _MOST_RELATIONS)
+
+
+def _by_origin(relations: list[Relation], known: str, asked: AskedRelation, frame: Frame) -> list[Relation]:
+    """A native place may stand in for a birthplace, but a nationality may not; and a town says more than a country."""
+    meant = {cue.predicate for cue in asked.cues}
+    if meant.isdisjoint(_ORIGINS):
+        return relations
+    countries = word_set("modern_names", "countries") | _COUNTRIES_IN_ENGLISH
+    national = {one for one in relations if one.subject.id == known and one.object.id.partition("#")[0] in countries}
+    if frame.key[asked.at : asked.end] in _NATIONALITY:
+        return sorted(relations, key=lambda one: (one not in national, one.predicate not in meant))
+    kept = [one for one in relations if "born_in" not in meant or one.predicate in meant or one not in national]
+    return sorted(kept, key=lambda one: (one.predicate not in meant, one in national))
 
 
 def _fits(kind: str, reached: Entity) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from youju.answer.routing import Intent
 from youju.answer.types import Sentence
+from youju.graph.keys import name_key
 from youju.graph.model import Entity
 from youju.language import say
 
@@ -41,16 +42,22 @@ def declined(intent: Intent, pronoun: str) -> str:
 
 
 def which_one(choices: Sequence[Entity]) -> str:
-    names = [one.name for one in choices]
-    untold = say("as the documents name it", "文档中所称")
-    labels = [f"{one.name} ({one.detail or untold})" if names.count(one.name) > 1 else one.name for one in choices]
+    names = [name_key(one.name) for one in choices]
     listed = [
-        f"{number}. {label}" + f" {one.reference}" * (labels.count(label) > 1)
-        for number, (one, label) in enumerate(zip(choices, labels, strict=True), 1)
+        f"{number}. {one.name}" + f" ({one.detail})" * bool(one.detail and names.count(name_key(one.name)) > 1)
+        for number, one in enumerate(choices, 1)
     ]
     return say("The answer depends on which is meant: ", "答案因所指不同而异，请问是哪一个：") + say("; ", "；").join(
         listed
     )
+
+
+def similar_titles(works: Sequence[Entity]) -> str:
+    titles = say(", ", "、").join(say(one.name, f"《{one.name}》") for one in works)
+    return say(
+        f"The graph has an answer for a similar title, which may be another work: {titles}.",
+        f"图谱中另有题名相近的{titles}，未必是同一部书，可用该题名再问。",
+    ) * bool(works)
 
 
 def none_found(entities: Sequence[Entity]) -> str:
