@@ -19,6 +19,7 @@ OPENINGS = {
     "plan": "Plan the task",
     "think": "Think as this dimension",
     "metaprompt": "Write one short Chinese",
+    "gateway": "Choose the dimension",
     "probe": "Say whether",
 }
 

@@ -217,3 +217,52 @@ def test_the_web_app_shows_steps_and_approvals_to_the_owner_alone(do, serve):
     page = client.get("/tasks").text
     assert "Make &lt;i&gt;it" in page and "touch made" in page and task.question.id in page
     assert [client.guest.get(path).status_code // 100 for path in ("/tasks", "/api/v1/tasks")] == [4, 4]
+
+
+def test_a_made_up_citation_reaches_no_file(do, model, workspace):
+    said = "玄奘生于1999年。 [docs/玄奘.md，第 6 行, B] See [notes.md](notes.md)."
+    model.script["think"] = [{"text": said}]
+    do(think("通"), tool("write_file", path="a.md", content="{{1}}" + said))
+    written = (workspace / "a.md").read_text(encoding="utf-8")
+    assert "玄奘.md" not in written and written.count("[notes.md](notes.md)") == 2
+
+
+@pytest.mark.parametrize("between", [[], [think("析", uses=[1])]])
+def test_text_that_was_cut_is_never_written(do, workspace, between):
+    (workspace / "big.txt").write_text("A long line.\n" * 20_000)
+    content = "{{2}}" if between else "{{1}}"
+    task = do(tool("read_file", path="big.txt"), *between, tool("write_file", path="copy.txt", content=content))
+    assert task.status == "failed" and not (workspace / "copy.txt").exists()
+
+
+def test_a_question_tells_of_earlier_failures(do):
+    assert "step 1 was not done" in do(run("cat absent.txt"), run("rm notes.md")).question.text
+
+
+def test_data_files_hold_data_alone(do, model, library, write, workspace):
+    model.script["think"] = [{"text": "a,b\n1,2"}]
+    assert do(think("析"), tool("write_file", path="a.csv", content="{{1}}"), run("grep -c z a.csv")).status == "done"
+    assert (workspace / "a.csv").read_text() == "a,b\n1,2"
+    library.add(write({"a.txt": "玄奘生于洛州。"}))
+    task = do(tool("ask", question="玄奘生于哪里？"), tool("write_file", path="a.json", content='{"born": "长安"}'))
+    assert task.status == "failed" and not (workspace / "a.json").exists()
+
+
+def test_a_brief_keeps_its_headings_and_the_workspaces_own_sentences(do, model, library, write):
+    library.add(write({"a.md": "玄奘生于[[洛州]]。"}))
+    model.script["think"] = [{"text": "## 生平\nThe roof leaks.\nThe floor is wet."}]
+    result = do(
+        tool("read_file", path="notes.md"), tool("ask", question="玄奘生于哪里？"), think("藏", uses=[1, 2])
+    ).result
+    assert result.startswith("## 生平\n\nThe roof leaks.\n\n玄奘生于洛州。 [") and "wet" not in result
+
+
+def test_test_mode_reads_what_it_pretended_to_write(do):
+    task = do(tool("write_file", path="t.md", content="Hello."), tool("read_file", path="t.md"), test=True)
+    assert task.steps[1].text == "Hello."
+
+
+def test_a_dimension_saved_from_notepad(library, write):
+    text = "name：校\r\ntitle：校勘\r\ndescription：比对\r\nmetaprompts: [逐字比对]"
+    write({"a.yaml.txt": text.encode("utf-8-sig"), "empty.yaml": ""}, "library/dimensions")
+    assert library.agent().dimensions()["校"].title == "校勘"

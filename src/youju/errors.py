@@ -45,6 +45,15 @@ class NotAllowed(YoujuError):
     """The person lacks the role for it."""
 
 
+class MissingExtra(YoujuError):
+    """A part of youju that is installed apart."""
+
+    @classmethod
+    def named(cls, extra: str) -> "MissingExtra":
+        command = f'pip install "youju[{extra}]"'
+        return cls(f"This needs an extra. Run: {command}", f"此功能须另行安装。请运行：{command}")
+
+
 class UnknownEntity(YoujuError):
     """A name that matches no entity, or several equally."""
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from youju.errors import InvalidInput
@@ -9,7 +10,7 @@ from youju.errors import InvalidInput
 Table = dict[str, Any]
 Types = type | tuple[type, ...]
 
-_SECTIONS: dict[str, Types] = {"models": dict, "roles": dict, "providers": dict, "memory": dict, "agent": dict}
+_SECTIONS: dict[str, Types] = dict.fromkeys(("models", "roles", "providers", "memory", "agent", "federation"), dict)
 _EXAMPLES = {bool: "true", int: "10", float: "1.5", str: '"text"', list: '["text"]', dict: "[table]"}
 
 
@@ -35,7 +36,7 @@ def read_toml(path: str) -> Table:
 
     try:
         with open(path, encoding="utf-8-sig") as file:
-            return tomllib.loads(file.read())
+            return _parsed(file.read())
     except OSError as error:
         cause = str(error.strerror)
     except UnicodeError:
@@ -47,6 +48,14 @@ def read_toml(path: str) -> Table:
         f"Cannot read {path} ({cause}). Save it there as TOML in UTF-8, with text in quotation marks.",
         f"无法读取 {path}（{cause}）。请在该处以 UTF-8 编码保存为 TOML，文字须加英文引号。",
     )
+
+
+@lru_cache(4)
+def _parsed(text: str) -> Table:
+    """The file is read at every use, so that an edit holds at once. Callers must not change the result."""
+    import tomllib
+
+    return tomllib.loads(text)
 
 
 def checked_table(table: Table, prefix: str, keys: Mapping[str, Types]) -> Table:

@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from youju.errors import InvalidInput, UnreadableFile
+from youju.errors import EmptyFile, InvalidInput, UnreadableFile
 from youju.ingest.readers.plain import read_text
 from youju.language import say
 from youju.memory.ranking import units_of
@@ -17,7 +17,7 @@ from youju.text.terms import key_of
 
 FOLDER = "dimensions"
 MOST_DIMENSIONS = 64
-_LISTS = ("parents", "generates", "restrains", "metaprompts", "conflicts", "examples")
+_LISTS = ("parents", "generates", "restrains", "metaprompts", "conflicts", "examples", "cues")
 _WEIGHT_OF_A_VOTE = 0.1
 
 
@@ -37,6 +37,7 @@ class Dimension:
     conflicts: tuple[str, ...] = ()
     weight: float = 1.0
     examples: tuple[str, ...] = ()
+    cues: tuple[str, ...] = ()  # Words in a request that call for it. An English one matches a word's beginning.
     evaluation: tuple[dict[str, Any], ...] = ()
 
     def metaprompt_for(self, task: str) -> str:
@@ -56,8 +57,8 @@ _MANNERS = (
 
 def parse(text: str, where: object) -> Dimension:
     try:
-        # A file that went through a word processor has bullets and curly quotes.
-        fields = yaml.safe_load(re.sub(r"(?m)^(\s*)• ", r"\1- ", text))
+        # A file that went through a word processor has bullets, full-width colons and curly quotes.
+        fields = yaml.safe_load(re.sub(r"(?m)^([A-Za-z_]+)：", r"\1: ", re.sub(r"(?m)^(\s*)• ", r"\1- ", text)))
         fields = {str(name).lower(): value for name, value in fields.items() if value is not None}
         for name in _LISTS:
             listed = fields.get(name, [])
@@ -73,6 +74,7 @@ def parse(text: str, where: object) -> Dimension:
             raise ValueError("name, metaprompts")
     except (yaml.YAMLError, AttributeError, TypeError, KeyError, ValueError) as error:
         cause = str(error).splitlines()[0].replace("Dimension.__init__() ", "")
+        where = f"{where}:{mark.line + 1}" if (mark := getattr(error, "problem_mark", None)) else where
         raise InvalidInput(
             f"{where} is no dimension ({cause}). It needs a short name, a title, a description and metaprompts.",
             f"{where} 不是有效的维度（{cause}）。须有简短的 name，以及 title、description 和 metaprompts。",
@@ -91,9 +93,11 @@ def as_yaml(dimension: Dimension) -> str:
 
 def _in_folder(folder: Path) -> dict[str, tuple[Dimension, Path]]:
     found = {}
-    for path in sorted(one for one in folder.glob("*") if one.suffix.lower() in (".yaml", ".yml")):
+    for path in sorted(one for one in folder.glob("*") if re.search(r"\.ya?ml(?:\.txt)?$", one.name.lower())):
         try:
             dimension = parse(read_text(str(path)), path)
+        except EmptyFile:
+            continue
         except UnreadableFile as error:
             raise InvalidInput(f"{path}: {error.english}", f"{path}：{error.chinese}") from None
         found[dimension.name] = dimension, path

@@ -13,15 +13,36 @@ from youju.store.store import Store
 from youju.text.lines import unwrapped
 from youju.text.sentences import sentences
 from youju.text.spans import Evidence
+from youju.text.wikilinks import unlinked
 
 Cited = list[dict[str, Any]]
 
 _LONGEST_HEADING = 40
 _CITATION = re.compile(r"\s*[\[〔【][^\[\]〔〕【】]*[\]〕】]")
+# What names a file, a line or a page within brackets. A Markdown link does not count.
+_POSING = re.compile(
+    r" ?[\[〔【][^\[\]〔〕【】\n]*(?:第\s*\d+\s*[行页頁]|\b(?:line|page) \d|\.(?:md|txt|pdf|docx|html|epub)\b"
+    r"|\w[,，] ?[ABC](?=[\]〕】]))"
+    r"[^\[\]〔〕【】\n]*[\]〕】](?![(\]])"
+)
+_HEADING = re.compile(rf"#+ [^\d。.，,\[〔【]{{1,{_LONGEST_HEADING}}}|[^\d。.，,\[〔【]{{1,20}}[:：] *")
+
+
+def is_prose(path: str) -> bool:
+    return path.lower().endswith((".md", ".markdown", ".txt", ".html", ".rst"))
+
+
+def uncited(text: str, material: str = "") -> str:
+    """A model's words without the citations that it made up: only youju, or the `material`, can give one."""
+    return _POSING.sub(lambda found: found[0] * (found[0].strip() in material), text)
 
 
 def line(text: str, evidence: Sequence[Evidence]) -> str:
-    return f"{unwrapped(text)} [{'; '.join(f'{one.place}, {one.tier}' for one in evidence)}]" if evidence else text
+    return (
+        f"{unlinked(unwrapped(text))} [{'; '.join(f'{one.place}, {one.tier}' for one in evidence)}]"
+        if evidence
+        else text
+    )
 
 
 def of_answer(answer: Answer) -> tuple[str, Cited]:
@@ -29,34 +50,40 @@ def of_answer(answer: Answer) -> tuple[str, Cited]:
     return "\n\n".join(lines), [asdict(one) for sentence in answer.sentences for one in sentence.evidence]
 
 
-def checked_against(text: str, cited: Cited, store: Store) -> tuple[str, Cited]:
-    """The sentences that the evidence states, each with its citation. The quotes stand in for any that it does not."""
+def checked_against(text: str, cited: Cited, store: Store, material: str) -> tuple[str, Cited]:
+    """The sentences that the evidence states, each with its citation. The quotes stand in for any that it does not.
+
+    Headings stay, and so does a whole sentence of the other `material`.
+    """
     spans = list(dict.fromkeys(Evidence(**one) for one in cited))
     held = [(one, passage) for one in spans if (passage := store.passages.holding(one))]
-    said = _sentences(text)
-    passed = {one: evidence for one in said if (evidence := support(one, held)[0])}
-    used = [one for evidence in passed.values() for one in evidence]
-    quotes = [one for one, _ in held if one not in used] if len(passed) < max(len(said), 1) else []
-    lines = [line(*one) for one in passed.items()] + [line(one.quote, [one]) for one in quotes]
-    return "\n\n".join([*lines, *_withheld(len(said) - len(passed))]), [
-        asdict(one) for one in dict.fromkeys(used + quotes)
-    ]
+    copied, lines, used, withheld = set(_sentences(material)), [], [], 0
+    for paragraph in text.split("\n"):
+        if _HEADING.fullmatch(paragraph):
+            lines.append(paragraph)
+            continue
+        for one in _sentences(paragraph):
+            if (evidence := support(one, held)[0]) or one in copied:
+                lines.append(line(one, evidence))
+                used += evidence
+            else:
+                withheld += 1
+    quotes = [one for one, _ in held if one not in used] if withheld or not used else []
+    lines += [line(one.quote, [one]) for one in quotes]
+    return "\n\n".join([*lines, *_withheld(withheld)]), [asdict(one) for one in dict.fromkeys(used + quotes)]
 
 
-def checked_wording(text: str, verify: Callable[[str], Verdict]) -> str:
-    """For words that the plan itself put beside the library's: they were written before anything was read."""
+def checked_wording(text: str, verify: Callable[[str], Verdict]) -> tuple[str, int]:
+    """For words that the plan itself put beside the library's, before anything was read. With the count left out."""
     kept, withheld = [], 0
     for paragraph in text.split("\n"):
-        is_heading = re.fullmatch(
-            rf"#+ [^\d。.，,\[〔【]{{1,{_LONGEST_HEADING}}}|[^\d。.，,\[〔【]{{1,20}}[:：] *", paragraph
-        )
-        if is_heading or not any(map(str.isalnum, paragraph)):
+        if _HEADING.fullmatch(paragraph) or not any(map(str.isalnum, paragraph)):
             kept.append(paragraph)
             continue
         verdicts = [verify(one[:1000]) for one in _sentences(paragraph)]
         kept += [line(one.claim, one.evidence) for one in verdicts if one.status == "supported"]
         withheld += sum(one.status != "supported" for one in verdicts)
-    return "\n".join([*kept, *(f"{note}\n" for note in _withheld(withheld))])
+    return "\n".join([*kept, *(f"{note}\n" for note in _withheld(withheld))]), withheld
 
 
 def _sentences(text: str) -> list[str]:

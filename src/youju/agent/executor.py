@@ -12,7 +12,8 @@ from youju.agent.planning import REFERENCE, InvalidPlan, checked_plan, prompt_fo
 from youju.agent.proposals import AMENDMENT, ProposalReview
 from youju.agent.record import ENDED, Event, Record
 from youju.agent.thinking import own_words, think
-from youju.agent.tools import Action, Result, Services
+from youju.agent.tools import OUTWARD, Action, Result, Services, cut_mark
+from youju.errors import InvalidInput
 from youju.governance import constitution
 from youju.governance.audit import digest
 from youju.governance.edition import AgentSettings
@@ -26,6 +27,7 @@ from youju.settings import MAX_QUERY_CHARACTERS, OWN_OUTPUT_MARK
 _REPAIRS = 2
 _IN_A_ROW = 3
 _LONGEST_FILLED = 1_000_000
+_CITING = ("ask", "delegate")
 _STEERING = ("path", "command")
 
 
@@ -139,11 +141,15 @@ class Executor:
                 ),
             )
         elif step["type"] in ("tool", "exemption"):
-            self._gate.call(number, step, self._action(step, used))
+            try:
+                action = self._action(step, used)
+            except InvalidInput as error:
+                return self._gate.finish(number, Result(str(error), "failed"))
+            self._gate.call(number, step, action)
         elif step["type"] == "confirm":
             is_agreed = (
                 self._task["is_test"]
-                or self._gate.answer("confirmation", number, self._filled(step["message"], used))["action"] == "confirm"
+                or self._gate.answer("confirmation", number, step["message"])["action"] == "confirm"
             )
             self._gate.finish(number, Result("", "done" if is_agreed else "refused"))
         elif step["type"] == "amendment":
@@ -160,6 +166,7 @@ class Executor:
                 )
             )
             self._gate.finish(number, self._think(metaprompt, task, used))
+        return None
 
     def _think(self, metaprompt: str, task: str, used: dict[int, Event]) -> Result:
         results = [result | {"is_from_library": self._is_from_library(number)} for number, result in used.items()]
@@ -172,7 +179,7 @@ class Executor:
 
     def _is_from_library(self, number: int) -> bool:
         step = self._record.steps[number - 1]
-        return step.get("tool") == "ask" or (
+        return step.get("tool") in _CITING or (
             step["type"] == "dimension" and any(map(self._is_from_library, step["uses"]))
         )
 
@@ -181,36 +188,53 @@ class Executor:
 
         def result(found: re.Match[str]) -> str:
             said: str = used[int(found[1])]["text"]
-            return said.replace(own_words(), "").strip() if is_value else said
+            return said.replace(f"{own_words()}\n", "") if is_value else said
 
-        return REFERENCE.sub(result, text)[:_LONGEST_FILLED] if used else text
+        return REFERENCE.sub(result, text)
 
     def _action(self, step: Event, used: dict[int, Event]) -> Action:
         args, tool = dict(step["args"]), step["tool"]
         is_steered = any(
-            REFERENCE.search(str(value)) for name, value in args.items() if name in _STEERING or tool == "web_search"
+            REFERENCE.search(str(value)) for name, value in args.items() if name in _STEERING or tool in OUTWARD
         )
-        is_cited = tool == "write_file" and any(one.get("tool") == "ask" for one in self._record.steps)
-        if is_cited:
-            parts = REFERENCE.split(args["content"])
-            parts[::2] = [citing.checked_wording(part, self._services.verify) for part in parts[::2]]
-            parts[1::2] = [f"{{{{{number}}}}}" for number in parts[1::2]]
-            # The mark keeps a brief from being read back as evidence for itself.
-            args["content"] = f"{OWN_OUTPUT_MARK}\n" * args["path"].lower().endswith(
-                (".md", ".txt", ".html")
-            ) + "".join(parts)
+        if any(one["text"].endswith(cut_mark()) for one in used.values()):
+            raise InvalidInput(
+                "Not done: the text that it uses was too long to read whole. Split the file, or use a command.",
+                "未执行：所用的文字过长，没有读全。请拆分文件，或改用命令。",
+            )
+        if sum(len(used[int(one)]["text"]) for one in REFERENCE.findall(str(args))) > _LONGEST_FILLED:
+            raise InvalidInput("Not done: it is over a million characters.", "未执行：内容超过一百万字。")
+        if tool == "write_file":
+            args["content"] = self._wording(args["path"], args["content"])
         for name, value in args.items():
-            is_value = name != "content"
+            # The note on whose words they are would spoil a table or a program.
+            is_value = name != "content" or (tool == "write_file" and not citing.is_prose(args["path"]))
             args[name] = (
-                [self._filled(one, used, is_value=True) for one in value]
+                [self._filled(one, used, is_value=True).strip() for one in value]
                 if name == "command"
                 else self._filled(value, used, is_value=is_value)
             )
         if "content" in args:
             args["content"] = self._gate.output(args["content"])
         if "path" in args:
-            args["path"] = self._paths.resolved(args["path"])
+            args["path"] = self._paths.resolved(args["path"].strip())
         return Action(tool, args, is_steered)
+
+    def _wording(self, path: str, content: str) -> str:
+        """The plan's own words in a file. Where the task draws on the library, they must pass the checker."""
+        if not any(one.get("tool") in _CITING for one in self._record.steps):
+            return citing.uncited(content, self._task["input"]) if citing.is_prose(path) else content
+        parts = REFERENCE.split(content)
+        checked = [citing.checked_wording(part, self._services.verify) for part in parts[::2]]
+        if any(withheld for _, withheld in checked) and not (parts[1:] and citing.is_prose(path)):
+            raise InvalidInput(
+                "Not written: the library does not support what the model planned to write.",
+                "未写入：模型打算写的内容在文库中没有依据。",
+            )
+        parts[::2] = [text for text, _ in checked]
+        parts[1::2] = [f"{{{{{number}}}}}" for number in parts[1::2]]
+        # The mark keeps a brief from being read back as evidence for itself.
+        return f"{OWN_OUTPUT_MARK}\n" * citing.is_prose(path) + "".join(parts)
 
     def _amendment(self, step: Event) -> Result:
         task, store, grade = self._task, self._record.store, self._settings.amendments

@@ -6,14 +6,14 @@ from contextlib import nullcontext
 
 from youju.agent.approvals import Paused
 from youju.agent.record import Event, Record
-from youju.agent.tools import Action, Result, Tools, file_digest
+from youju.agent.tools import OUTWARD, Action, Result, Tools, file_digest
 from youju.errors import LibraryUnavailable, YoujuError
 from youju.governance.audit import digest
 from youju.governance.output import OutputFilter
 from youju.governance.paths import Ruling, strictest
 from youju.language import say
 
-_SIMULATED = ("write_file", "run_command", "web_search")
+_SIMULATED = ("write_file", "run_command", *OUTWARD)
 
 
 class Gate:
@@ -26,6 +26,7 @@ class Gate:
         self._allowed = allowed
         self._is_organisation = is_organisation
         self._task = record.events[0]
+        self._simulated: dict[str, str] = {}  # The files that test mode has not really written.
 
     def answer(self, kind: str, about: object, text: str, options: Sequence[str] = ()) -> Event:
         """A person's answer to exactly this. Raises Paused to get one."""
@@ -53,12 +54,14 @@ class Gate:
             "outcome": ruling.outcome,
             "reason": ruling.reason,
         }
-        if not record.last("check", **checked):
-            record.add("check", **checked)
-        if refusal := self._refusal(number, step, action, ruling, stakes):
-            self.finish(number, Result(refusal, "refused"))
-            return
-        record.add("begun", step=number, key=digest(action))
+        # What needs nobody's word is checked and begun in one commit.
+        with record.store.writing() if ruling.outcome == "allow" else nullcontext():
+            if not record.last("check", **checked):
+                record.add("check", **checked)
+            if refusal := self._refusal(number, step, action, ruling, stakes):
+                self.finish(number, Result(refusal, "refused"))
+                return
+            record.add("begun", step=number, key=digest(action))
         # A memory and the record of storing it are one transaction, so a crash cannot store it twice.
         with record.store.writing() if action.tool == "remember" else nullcontext():
             self.finish(number, self._done(action))
@@ -83,6 +86,9 @@ class Gate:
         if ruling.outcome == "allow":
             return ""
         text = f"{action.shown()}\n{ruling.reason}"
+        for failed in (one for one in self._record.all("result") if one["status"] != "done"):
+            opening = say("\nTake care: step {} was not done. ", "\n请注意：第 {} 步没有完成。").format(failed["step"])
+            text += opening + failed["text"][:300]
         if is_exempting:
             terms = say(
                 "\nAn exemption. Conditions: {conditions}. Risk: {risk}. Mitigation: {mitigation}.",
@@ -131,7 +137,11 @@ class Gate:
 
     def _done(self, action: Action) -> Result:
         if self._task["is_test"] and (action.tool in _SIMULATED or self._tools.rule_on(action).outcome == "refuse"):
+            if action.tool == "write_file":
+                self._simulated[action.args["path"]] = action.args["content"]
             return Result(say("(Simulated) ", "（模拟）") + action.shown())
+        if action.tool == "read_file" and action.args["path"] in self._simulated:
+            return Result(self._simulated[action.args["path"]])
         try:
             return self._tools.do(action)
         except LibraryUnavailable:

@@ -21,6 +21,7 @@ TOOLS = {
     "查档案": ((), ("query", "tag", "since", "until"), "查以往的任务 / search past tasks"),
     "查知识": (("query",), (), "查知识库 / search the knowledge folder"),
     "web_search": (("query",), (), "搜索网络 / search the web"),
+    "delegate": (("message",), (), "交给其他智能体，如“任意 激活 藏 任务：…” / hand a task to another agent"),
 }
 _OTHER_NAMES = {
     "读文件": "read_file",

@@ -77,9 +77,8 @@ def run(words: list[str], paths: PathRules, seconds: float) -> tuple[bool, str]:
     (reader := threading.Thread(target=read, daemon=True)).start()
     try:
         process.wait(seconds)
-        ending = say(f"\n[exit status {process.returncode}]", f"\n[退出状态 {process.returncode}]") * bool(
-            process.returncode
-        )
+        status = 0 if (words[0], process.returncode) == ("grep", 1) else process.returncode  # No match is an answer.
+        ending = say(f"\n[exit status {status}]", f"\n[退出状态 {status}]") * bool(status)
     except subprocess.TimeoutExpired:
         ending = say(f"\n[stopped after {seconds:g} s]", f"\n[{seconds:g} 秒后被中止]")
     finally:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from youju.agent import citing
 from youju.agent.record import Event
-from youju.agent.tools import Result
+from youju.agent.tools import Result, cut_mark
 from youju.language import say
 from youju.models.caller import Caller, Prompt
 from youju.store.store import Store
@@ -21,7 +21,10 @@ def think(
     caller: Caller, constitution: str, metaprompt: str, task: str, used: Sequence[Event], library: Store
 ) -> Result:
     """Where it draws on the library, only what the library's evidence states is kept."""
-    cited = [one for result in used for one in result["evidence"]]
+    # Another library's evidence cannot be checked here, so its agent's words are passed on as they came.
+    remote = [result for result in used if any("origin" in one for one in result["evidence"])]
+    cited = [one for result in used if result not in remote for one in result["evidence"]]
+    passed_on = tuple(one for result in remote for one in result["evidence"])
     instructions = (
         f"Think as this dimension, and answer in the task's language. {metaprompt}\n宪法 / "
         f"Constitution:\n{constitution}"
@@ -33,17 +36,21 @@ def think(
     prompt = Prompt(instructions, {"text": "…"}, {"task": task, "material": material}, {"text": str}, _REPLY_TOKENS)
     text = caller.ask("write", prompt, keep_if=lambda _: False)[0]["text"].strip()
     memories = tuple(ref for result in used for ref in result["memories"])
+    other = "\n".join(one["text"] for one in used if not one["evidence"] and own_words() not in one["text"])
     if cited:
-        text, evidence = citing.checked_against(text, cited, library)
-        return Result(text, evidence=tuple(evidence), memories=memories)
+        text, evidence = citing.checked_against(text, cited, library, other)
+        text = "\n\n".join([text, *(result["text"] for result in remote)])
+        return Result(text, evidence=(*evidence, *passed_on), memories=memories)
     if any(result.get("is_from_library") for result in used):
         # The library had no answer, and the model's knowledge must not pass for one.
-        return Result("\n".join(result["text"] for result in used if result.get("is_from_library")))
-    return Result(f"{own_words()}\n{text}", "done" if text else "failed", memories=memories)
+        return Result("\n".join(result["text"] for result in used if result.get("is_from_library")), evidence=passed_on)
+    is_cut = any(one.endswith(cut_mark()) for one in material)
+    said = f"{own_words()}\n{citing.uncited(text, other)}{cut_mark() * is_cut}"
+    return Result(said, "done" if text else "failed", memories=memories)
 
 
 def _cut(text: str, tokens: int) -> str:
     kept = text[: 4 * tokens]
     while estimated_tokens(kept) > tokens:
         kept = kept[: len(kept) * 9 // 10]
-    return kept + say(" [cut]", " [已截断]") * (kept != text)
+    return kept + cut_mark() * (kept != text)

@@ -23,6 +23,7 @@ from youju.language import say
 from youju.memory.types import Memory
 from youju.store.store import Store
 
+OUTWARD = ("web_search", "delegate")  # They send words to another machine.
 _MOST_FILE_BYTES = 8 * 2**20
 _LONGEST_RESULT = 100_000
 _SEARCH_SECONDS = 15
@@ -36,6 +37,7 @@ class Services(NamedTuple):
     verify: Callable[[str], Verdict]
     recall: Callable[[str], list[Memory]]
     remember: Callable[[str], Memory]
+    delegate: Callable[[str], "Result"]
 
 
 class Action(NamedTuple):
@@ -47,7 +49,7 @@ class Action(NamedTuple):
 
     @property
     def is_repeatable(self) -> bool:
-        return self.tool != "web_search" and (self.tool != "run_command" or commands.only_reads(self.args["command"]))
+        return self.tool not in OUTWARD and (self.tool != "run_command" or commands.only_reads(self.args["command"]))
 
     def shown(self) -> str:
         if self.tool == "run_command":
@@ -63,6 +65,10 @@ class Result(NamedTuple):
     status: str = "done"  # Or failed, or refused.
     evidence: tuple[dict[str, Any], ...] = ()
     memories: tuple[int, ...] = ()
+
+
+def cut_mark() -> str:
+    return say("\n[cut: only the beginning was read]", "\n[已截断：只读了开头部分]")
 
 
 def file_digest(path: str) -> str:
@@ -113,13 +119,14 @@ class Tools:
             self, "_" + {"查档案": "archive", "查知识": "knowledge"}.get(action.tool, action.tool)
         )
         result = do(**action.args)
-        return result._replace(
-            text=result.text[:_LONGEST_RESULT] + say("\n[cut]", "\n[已截断]") * (len(result.text) > _LONGEST_RESULT)
-        )
+        return result._replace(text=result.text[:_LONGEST_RESULT] + cut_mark() * (len(result.text) > _LONGEST_RESULT))
 
     def _ask(self, question: str) -> Result:
         text, evidence = citing.of_answer(self._services.ask(question))
         return Result(text, evidence=tuple(evidence))
+
+    def _delegate(self, message: str) -> Result:
+        return self._services.delegate(message)
 
     def _read_file(self, path: str) -> Result:
         if os.path.isdir(path):

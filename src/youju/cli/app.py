@@ -26,6 +26,8 @@ _MODULES = {
     "tasks": "agent",
     "dimensions": "agent",
     "learn": "agent",
+    "send": "federation",
+    "peers": "federation",
     "memory": "memory",
     "mcp": "hosts",
     "hook": "hosts",

@@ -93,15 +93,26 @@ def connect_command(host: str, write: bool, folder: Path | None, profile: str) -
     metavar="NAME",
     help=say("The name that a reverse proxy serves it under.", "反向代理对外使用的域名。"),
 )
+@click.option(
+    "--certificate",
+    type=click.Path(exists=True, dir_okay=False),
+    help=say("Serve over TLS: a PEM file with the key and the chain.", "启用 TLS：含私钥和证书链的 PEM 文件。"),
+)
+@click.option("--agent", is_flag=True, help=say("Take tasks from other agents.", "接受其他智能体交来的任务。"))
 @offline_option
 @library_option
-def serve_command(host: str, port: int, public_hosts: tuple[str, ...]) -> None:
+def serve_command(host: str, port: int, public_hosts: tuple[str, ...], certificate: str | None, agent: bool) -> None:
+    from youju.server.agent_routes import add_agent
     from youju.server.app import build_app
     from youju.server.running import access_for, run
 
     access = access_for(host, public_hosts)
+    app = build_app(library := open_library(), access)
+    listening = add_agent(app, library, host, has_tls=bool(certificate)) if agent else None
 
     def announce(url: str) -> None:
+        if listening:
+            listening(url)
         click.echo(say("Sign in: ", "登录链接：") + f"{url}/sign-in?token={access.token}")
         click.echo(
             say(
@@ -110,4 +121,4 @@ def serve_command(host: str, port: int, public_hosts: tuple[str, ...]) -> None:
             )
         )
 
-    run(build_app(open_library(), access), access, port, announce)
+    run(app, access, port, announce, certificate)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from youju.cli.options import library_option, limit_option, open_library, relation_option, reporting
-from youju.cli.output import INCOMPLETE, one_line, print_json, print_quote, warn
+from youju.cli.output import INCOMPLETE, one_line, print_json, print_quote, shown, warn
 from youju.errors import InvalidInput
 from youju.language import say
 
@@ -217,7 +217,9 @@ def _print_items(items: list["Item"], as_json: bool) -> None:
         print_json(items)
         return
     for item in items:
-        click.echo(f"{click.style(item.id, dim=True)}  {one_line(item.summary)}")
+        # Indented, so that no line of it can pass for another item.
+        summary = "\n    ".join(map(shown, item.summary.splitlines()))
+        click.echo(f"{click.style(item.id, dim=True)}  {summary}")
         for evidence in item.evidence[:1]:
             print_quote(evidence)
     if not items:

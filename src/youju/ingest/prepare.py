@@ -10,6 +10,7 @@ from youju.errors import UnreadableFile
 from youju.graph.settings import Extraction
 from youju.ingest.readers import read_file
 from youju.ingest.readers.document import Document
+from youju.ingest.readers.metadata import own_title
 from youju.settings import OWN_OUTPUT_MARK
 from youju.store.records import AHEAD_TOKENS, CONTENT_DIGITS, FileState, NewPassage, NewSource, SourceGraph
 from youju.text.fold import HAN, INVISIBLE
@@ -88,4 +89,4 @@ def prepare(document: Document, file_name: str, extraction: Extraction) -> NewSo
 
 def _first_line(text: str) -> str:
     found = _HEADING_LINE.match(text)
-    return found[1] if found and ("\n" in found[2] or len(found[1]) < 0.7 * len(found[3])) else ""
+    return own_title(found[1]) if found and ("\n" in found[2] or len(found[1]) < 0.7 * len(found[3])) else ""

@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from youju.errors import MissingFolder
+from youju.errors import MissingExtra, MissingFolder
 from youju.governance.people import OWNER, Person
 from youju.search.options import checked_limit, collection_name, scope_of
 from youju.settings import DEFAULT_COLLECTION, default_library
+from youju.store.records import Scope
 from youju.store.store import Store, View
 
 # Each part is imported when first used, so that a search from a new process loads only what it needs.
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from youju.ingest.excerpts import Excerpt
     from youju.ingest.report import AddReport, Progress
     from youju.library.agent import Agent
+    from youju.library.federation import Federation
     from youju.library.graph import Graph
     from youju.library.memory import Memories
     from youju.library.models import Models
@@ -109,7 +111,7 @@ class Library:
         from youju.library.pages import Pages
 
         context = memories.context if memories else None
-        return Pages(self._store, scope_of(self._store, collection), context, self.person, offline=self._offline)
+        return Pages(self._store, self._scope(collection), context, self.person, offline=self._offline)
 
     def agent(self, *, test: bool = False) -> Agent:
         """Fuxi, which does tasks under a constitution. In `test` mode it keeps its log in a library beside this one."""
@@ -117,6 +119,18 @@ class Library:
 
         trial = Library(f"{self.path}-test") if test else None
         return Agent(self, self._store, trial, (trial or self)._store, offline=self._offline)
+
+    @property
+    def federation(self) -> Federation:
+        """Other libraries' agents. It needs the extra `federation`."""
+        from importlib.util import find_spec
+
+        self.person.require("administrator")
+        if not find_spec("a2a"):
+            raise MissingExtra.named("federation")
+        from youju.library.federation import Federation
+
+        return Federation(self, self._store, offline=self._offline)
 
     def quoting(self) -> Library:
         """The same library, as a guest with no model has it: it only quotes, and asking changes nothing."""
@@ -178,7 +192,7 @@ class Library:
     ) -> list[Source]:
         """`containing` is part of a label or a title."""
         return self._store.catalogue.sources(
-            scope_of(self._store, collection, within),
+            self._scope(collection, within),
             containing,
             offset,
             2**62 if limit is None else checked_limit(limit),
@@ -197,26 +211,26 @@ class Library:
         """A span of a source, with up to `reach` characters on either side."""
         from youju.ingest.excerpts import excerpt
 
-        return excerpt(self._store, scope_of(self._store, collection), source, file, start, end, reach)
+        return excerpt(self._store, self._scope(collection), source, file, start, end, reach)
 
     def overview(self) -> Overview:
         """Counts that are quick to take, and each role's models."""
         from youju.library.overview import overview
 
-        return overview(self._store, scope_of(self._store, None), self.models.roles(), self.caveat())
+        return overview(self._store, self._scope(None), self.models.roles(), self.caveat())
 
     def source(self, name: PathLike, *, collection: Collections = None) -> SourceText:
         """A source with its stored text, by label, by the end of its label, or by path."""
         from youju.ingest.lookup import find_source
 
-        return self._store.catalogue.whole(find_source(self._store, os.fspath(name), scope_of(self._store, collection)))
+        return self._store.catalogue.whole(find_source(self._store, os.fspath(name), self._scope(collection)))
 
     def remove(self, *names: PathLike, collection: Collections = None) -> int:
         """Remove sources, or all that came from a file or folder, and say how many left. Files are not touched."""
         from youju.ingest.lookup import remove
 
         self.person.require("librarian")
-        return remove(self._store, [os.fspath(name) for name in names], scope_of(self._store, collection))
+        return remove(self._store, [os.fspath(name) for name in names], self._scope(collection))
 
     def search(
         self, query: str, limit: int = 10, *, collection: Collections = None, within: PathLike | None = None
@@ -295,7 +309,7 @@ class Library:
         """Score the library on a file of questions whose answers are known."""
         from youju.answer.evaluation import evaluate
 
-        return evaluate(os.fspath(golden), self._store, scope_of(self._store, collection))
+        return evaluate(os.fspath(golden), self._store, self._scope(collection))
 
     def caveat(self) -> str:
         """Why finding nothing just now would not mean that the sources lack it; "" when it would."""
@@ -314,4 +328,7 @@ class Library:
         return caller
 
     def _view(self, collection: Collections, within: PathLike | None) -> View:
-        return self._store.view(scope_of(self._store, collection, within))
+        return self._store.view(self._scope(collection, within))
+
+    def _scope(self, collection: Collections, within: PathLike | None = None) -> Scope:
+        return scope_of(self._store, collection, within, self.person.collections)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from youju.agent import archive, catalogue, learning, mediator
 from youju.agent.approvals import TaskReview
@@ -13,12 +13,14 @@ from youju.agent.executor import Executor, Setting
 from youju.agent.gate import Gate
 from youju.agent.planning import TOOLS
 from youju.agent.record import Record, Task
-from youju.agent.tools import Services, Tools
+from youju.agent.tools import Result, Services, Tools
 from youju.errors import InvalidInput
+from youju.federation.peers import has_peers
 from youju.governance.edition import agent_settings
 from youju.governance.erasing import erase_tasks
 from youju.governance.output import OutputFilter
 from youju.governance.paths import PathRules
+from youju.governance.people import OWNER
 from youju.governance.queue import Queue
 from youju.language import speaking
 from youju.memory.context import one_of
@@ -32,6 +34,14 @@ from youju.store.store import Store
 if TYPE_CHECKING:
     from youju.library import Library, PathLike
     from youju.library.memory import Memories
+
+
+class Remote(NamedTuple):
+    """The limits on a task from another agent. It can ask nobody for leave."""
+
+    tools: Sequence[str]
+    steps: int
+    via: Sequence[str]
 
 
 class Agent:
@@ -53,14 +63,14 @@ class Agent:
         amend: bool = False,
         dimensions: Sequence[str] = (),
         guidance: str = "",
-        remote_tools: Collection[str] | None = None,
+        remote: Remote | None = None,
     ) -> Task:
-        """Runs to the end, or to a pause for a person. With `remote_tools` it has only those, and asks nobody."""
+        """Runs to the end, or to a pause for a person."""
         if not os.path.isdir(folder := absolute(workspace)):
             raise InvalidInput(
                 f"The workspace {folder} is no folder. Create it first.", f"工作区 {folder} 不是文件夹。请先创建。"
             )
-        self._library.person.require("administrator" if remote_tools is None else "guest")
+        self._library.person.require("guest" if remote else "administrator")
         known = catalogue.defined(self._store.folder)
         for name in dimensions:
             catalogue.lineage(known, name)
@@ -75,8 +85,10 @@ class Agent:
         modes = {
             "may_amend": amend,
             "is_test": bool(self._test),
-            "is_remote": remote_tools is not None,
-            "tools": list(TOOLS if remote_tools is None else remote_tools),
+            "is_remote": bool(remote),
+            "tools": list(remote.tools if remote else TOOLS),
+            "steps": remote.steps if remote else 0,
+            "via": list(remote.via) if remote else [],
         }
         return self._carry_on(Record.begin(self._records, self._owner, **about, **modes))
 
@@ -91,6 +103,8 @@ class Agent:
         if not (question := self.task(task_id).question):
             raise InvalidInput("The task is not waiting for an answer.", "任务并未在等待答复。")
         numbered = {str(number): option for number, option in enumerate(question.options, 1)}
+        if choice and numbered and choice not in (*numbered, *question.options):
+            raise InvalidInput(f"Choose from 1 to {len(numbered)}.", f"请在 1 到 {len(numbered)} 之间选择。")
         changes = {"choice": numbered.get(choice, choice)} if choice else {}
         Queue(self._records, [TaskReview(self._records, self._owner)], self._owner).decide(
             [question_id or question.id], "confirm" if agree else "reject", changes
@@ -151,6 +165,7 @@ class Agent:
 
     def _carry_on(self, record: Record) -> Task:
         task, settings, caller, library = record.events[0], agent_settings(), self._caller(), self._library
+        settings = settings._replace(steps=task["steps"] or settings.steps)
         home = os.path.dirname(settings_path())
         protected = [
             str(library.path),
@@ -158,6 +173,7 @@ class Agent:
             settings_path(),
             caller.setup.key_file,
             os.path.join(home, "audit"),
+            os.path.join(home, "keys"),
         ]
         paths = PathRules(
             task["workspace"], settings.readable, protected, [root.path for root in self._store.catalogue.roots()]
@@ -166,14 +182,19 @@ class Agent:
         def memory(of: Library) -> Memories:
             return of.memory.of(project=task["workspace"], agent=True)
 
+        def delegate(text: str) -> Result:
+            return library.seen_by(OWNER).federation.delegate(text, task["via"])
+
         services = Services(
             self._store,
             library.quoting().ask,
             library.verify,
             lambda query: memory(library).search(query, 5),
             lambda text: memory(self._test or library).store(text),
+            delegate,
         )
-        tools = [name for name in task["tools"] if name != "web_search" or settings.search_url]
+        is_set_up = {"web_search": bool(settings.search_url), "delegate": has_peers()}
+        tools = [name for name in task["tools"] if is_set_up.get(name, True)]
         gate = Gate(
             record,
             Tools(services, paths, settings, self._records, self._owner),

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from youju.graph.model import Entity, Relation
 from youju.language import say
-from youju.pages.links import unlinked
 from youju.pages.page import Page
 from youju.pages.profile import type_name
 from youju.settings import OWN_OUTPUT_MARK
 from youju.text import markdown
+from youju.text.wikilinks import unlinked
 
 if TYPE_CHECKING:
     from jinja2 import Environment

@@ -10,13 +10,13 @@ from youju.graph.model import Entity, Relation
 from youju.graph.network import Network
 from youju.graph.relation_types import CLAIM, DEFINED
 from youju.memory.types import Memory
-from youju.pages.links import unlinked
 from youju.pages.profile import Profile, as_text
 from youju.store.records import NameRow
 from youju.text.fold import fold
 from youju.text.lines import unwrapped
 from youju.text.sentences import sentences
 from youju.text.spans import Evidence
+from youju.text.wikilinks import unlinked
 
 _MOST_ALIASES = 12
 _MOST_EVIDENCE = 5

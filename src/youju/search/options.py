@@ -36,18 +36,24 @@ def collection_name(name: str | None) -> str | None:
 
 
 def scope_of(
-    store: Store, collection: str | Sequence[str] | None, within: str | os.PathLike[str] | None = None
+    store: Store,
+    collection: str | Sequence[str] | None,
+    within: str | os.PathLike[str] | None = None,
+    allowed: Sequence[str] = (),
 ) -> Scope:
-    """A mistyped collection is an error, since "no evidence" would be a wrong answer."""
+    """A mistyped collection is an error, since "no evidence" would be a wrong answer.
+
+    Where some are `allowed`, the others do not exist.
+    """
     names = () if collection is None else (collection,) if isinstance(collection, str) else tuple(collection)
-    known = store.catalogue.collections() if names else []
+    known = (allowed or store.catalogue.collections()) if names else []
     for name in names:
         if name not in known:
             raise InvalidInput(
                 f"There is no collection called {name!r}. The library has: {', '.join(known) or 'none yet'}.",
                 f"没有名为 {name!r} 的文集。文库中现有：{'、'.join(known) or '（无）'}。",
             )
-    scope = Scope(names, "" if within is None else absolute(within))
+    scope = Scope(names or tuple(allowed), "" if within is None else absolute(within))
     if scope.within and not os.path.exists(scope.within) and not store.catalogue.count(scope):
         raise InvalidInput(
             f"Nothing was added from {scope.within}. Check the path.", f"没有来自 {scope.within} 的资料。请检查路径。"

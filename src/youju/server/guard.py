@@ -1,10 +1,7 @@
 """The checks that every request passes first: its Host, its Origin, its size and its token."""
 
 import hmac
-import ipaddress
-from contextlib import suppress
 from dataclasses import dataclass
-from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
@@ -12,13 +9,15 @@ from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from youju.addresses import host_of, is_loopback
 from youju.governance.people import GUEST, OWNER, Person
 from youju.language import Language, current_language, say, speaking
 from youju.settings import MAX_FILE_BYTES
 
 _MOST_BODY_BYTES = 4 * 2**20
 _UPLOADS = "/api/v1/sources/"
-_OPEN_TO_ALL = ("/sign-in", "/static/", "/healthz")
+# Other agents prove who they are at their own door.
+_OPEN_TO_ALL = ("/sign-in", "/static/", "/healthz", "/.well-known/agent-card.json", "/a2a")
 _HEADERS = {
     "content-security-policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'self'",
     "x-content-type-options": "nosniff",
@@ -42,12 +41,6 @@ class Access:
     def knows(self, host: str) -> bool:
         # On another address everything needs a token, which a page under a borrowed name does not have.
         return is_loopback(host) or host in self.public_hosts or not (is_loopback(self.host) or self.public_hosts)
-
-
-def is_loopback(host: str) -> bool:
-    with suppress(ValueError):
-        return ipaddress.ip_address(host).is_loopback
-    return host == "localhost"
 
 
 def cookie_name(request: HTTPConnection) -> str:
@@ -88,7 +81,7 @@ class Guard:
     def _refusal(self, request: HTTPConnection, most: int) -> Response | None:
         headers, path, access = request.headers, request.scope["path"], self._access
         host, origin = headers.get("host", ""), headers.get("origin")
-        if not access.knows(_name(f"//{host}")):
+        if not access.knows(host_of(f"//{host}")):
             return _error(
                 421,
                 say(
@@ -96,7 +89,7 @@ class Guard:
                     "未知的 Host。请在启动时加上 --public-host 域名。",
                 ),
             )
-        is_own = origin is None or origin.partition("://")[2] == host or _name(origin) in access.public_hosts
+        is_own = origin is None or origin.partition("://")[2] == host or host_of(origin) in access.public_hosts
         # Another site's page may link here, but may not make the browser ask, and spend tokens, unseen.
         is_embedded = (
             headers.get("sec-fetch-site") in ("cross-site", "same-site") and headers.get("sec-fetch-dest") != "document"
@@ -121,12 +114,6 @@ class Guard:
             )
         request.scope.setdefault("state", {})["person"] = person or GUEST
         return None
-
-
-def _name(url: str) -> str:
-    with suppress(ValueError):
-        return urlsplit(url).hostname or ""
-    return ""
 
 
 def _language(request: HTTPConnection) -> Language:

@@ -14,13 +14,13 @@ from youju.evidence.report import MARKS, about_quotation, status_name, summary
 from youju.graph.model import Entity
 from youju.ingest.excerpts import file_mark
 from youju.language import current_language, say
-from youju.pages.links import link_marks, unlinked
 from youju.pages.markup import origin_note
 from youju.pages.profile import type_name
 from youju.server.discretion import told
 from youju.text.lines import unwrapped
 from youju.text.sentences import Range
 from youju.text.spans import Span
+from youju.text.wikilinks import link_marks, unlinked
 
 
 def url(path: str, **fields: object) -> str:

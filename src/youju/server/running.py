@@ -24,7 +24,9 @@ def access_for(host: str, public_hosts: Sequence[str] = ()) -> Access:
     return Access(host, token, tuple(name.lower() for name in public_hosts))
 
 
-def run(app: ASGIApp, access: Access, port: int, announce: Callable[[str], object]) -> None:
+def run(
+    app: ASGIApp, access: Access, port: int, announce: Callable[[str], object], certificate: str | None = None
+) -> None:
     """`announce` gets the server's address once the port is open."""
     is_six = ":" in access.host
     try:
@@ -36,9 +38,21 @@ def run(app: ASGIApp, access: Access, port: int, announce: Callable[[str], objec
         ) from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(access.host, f"[{access.host}]" if is_six else access.host)
-    announce(f"http://{host}:{listener.getsockname()[1]}")
     # No access log: an address may hold a token, or a reader's question.
     config = uvicorn.Config(
-        Guard(app, access), log_level="warning", access_log=False, ws="none", timeout_graceful_shutdown=3
+        Guard(app, access),
+        log_level="warning",
+        access_log=False,
+        ws="none",
+        timeout_graceful_shutdown=3,
+        ssl_certfile=certificate,
     )
+    try:
+        config.load()
+    except OSError as error:
+        raise InvalidInput(
+            f"Cannot use {certificate}. Put the private key and the certificates in it, as PEM.",
+            f"无法使用 {certificate}。请把私钥和证书以 PEM 格式放在这个文件中。",
+        ) from error
+    announce(f"http{'s' * bool(certificate)}://{host}:{listener.getsockname()[1]}")
     uvicorn.Server(config).run([listener])

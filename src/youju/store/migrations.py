@@ -191,9 +191,9 @@ def m007_tasks(db: Database) -> None:
             task_id TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE, number INTEGER NOT NULL, line TEXT NOT NULL,
             PRIMARY KEY (task_id, number))""",
         """CREATE TABLE task_answers (
-            task_id TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE, number INTEGER NOT NULL, action TEXT NOT
-            NULL,
-            choice TEXT NOT NULL, person TEXT NOT NULL, decision_id INTEGER NOT NULL, PRIMARY KEY (task_id, number))""",
+            task_id TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE, number INTEGER NOT NULL,
+            action TEXT NOT NULL, choice TEXT NOT NULL, person TEXT NOT NULL, decision_id INTEGER NOT NULL,
+            PRIMARY KEY (task_id, number))""",
         """CREATE TABLE tallies (
             owner TEXT NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL, count INTEGER NOT NULL,
             PRIMARY KEY (owner, kind, name))""",
@@ -202,7 +202,18 @@ def m007_tasks(db: Database) -> None:
         db.rows(statement)
 
 
-MIGRATIONS = (m001_sources, m002_graph, m003_review, m004_models, m005_memory, m006_profiles, m007_tasks)
+def m008_peers(db: Database) -> None:
+    for statement in (
+        """CREATE TABLE nonces (
+            sender TEXT NOT NULL, nonce TEXT NOT NULL, keep_until DOUBLE PRECISION NOT NULL,
+            PRIMARY KEY (sender, nonce))""",
+        "CREATE INDEX nonces_by_age ON nonces (keep_until)",
+        "CREATE TABLE registrations (agent TEXT PRIMARY KEY, offer TEXT NOT NULL, expires DOUBLE PRECISION NOT NULL)",
+    ):
+        db.rows(statement)
+
+
+MIGRATIONS = (m001_sources, m002_graph, m003_review, m004_models, m005_memory, m006_profiles, m007_tasks, m008_peers)
 
 
 def migrate(db: Database) -> None:

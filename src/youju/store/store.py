@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from youju.store.health import Health
     from youju.store.indexer import Indexer
     from youju.store.model_work import ModelWork
+    from youju.store.peers import Peers
     from youju.store.profiles import Profiles
     from youju.store.review import ReviewRecords
     from youju.store.tasks import Tasks
@@ -143,6 +144,12 @@ class Store:
         from youju.store.profiles import Profiles
 
         return Profiles(self._db)
+
+    @cached_property
+    def peers(self) -> "Peers":
+        from youju.store.peers import Peers
+
+        return Peers(self._db)
 
     @cached_property
     def tasks(self) -> "Tasks":

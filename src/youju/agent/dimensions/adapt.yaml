@@ -12,6 +12,8 @@ metaprompts: [请给出原路不通时的替代办法 / Give another way in case
 conflicts: []
 weight: 1.0
 examples: [找替代办法, 应对突发情况, 准备应急预案, find a workaround, plan for a failure]
+cues: [怎么办, 应对, 应急, 调整, 替代, 备用, 变通, 万一, 临时, 突发, 改用, 坏了, 办法,
+  adapt, adjust, alternative, workaround, fallback, in case, contingen, instead, no longer]
 evaluation:
 - task: 讲座当天停电，怎么办
   expects: [改, 备用]

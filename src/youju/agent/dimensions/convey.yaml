@@ -12,6 +12,8 @@ metaprompts: [请用对方容易明白的话来说 / Put it in words that the li
 conflicts: []
 weight: 1.0
 examples: [写一封信, 改写得通俗些, 回复读者, write a polite reply, explain it simply]
+cues: [封信, 回信, 回复, 邮件, 通知, 公告, 致谢, 感谢, 道歉, 说服, 润色, 改写, 通俗, 听懂, 沟通,
+  letter, email, reply, announce, thank, apolog, persuad, rephras, reword, plain, polite]
 evaluation:
 - task: 委婉地提醒读者还书
   expects: [还]

@@ -13,6 +13,8 @@ metaprompts: [请指出最要紧而容易被忽略的一点 / Name what matters 
 conflicts: []
 weight: 1.0
 examples: [看出背后的原因, 解释含义, 发现规律, explain what it means, find the underlying cause]
+cues: [为什么, 为何, 原因, 背后, 本质, 含义, 意思, 意味, 寓意, 规律, 趋势, 解读, 看出,
+  why, cause, behind, mean, signif, interpret, pattern, trend, insight]
 evaluation:
 - task: 借阅量每逢八月下降，可能是什么原因
   expects: [假]

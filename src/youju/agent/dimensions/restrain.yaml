@@ -12,6 +12,8 @@ metaprompts: ['请指出其中的风险和不可越过的界限 / Name its risks
 conflicts: []
 weight: 1.0
 examples: [评估风险, 检查是否合规, 审查方案, assess the risks, check compliance]
+cues: [风险, 隐患, 合规, 合法, 违法, 侵权, 安全, 审查, 审核, 把关, 规定, 底线, 限制, 隐私,
+  risk, legal, complian, audit, safe, limit, privacy, copyright, go wrong, violat]
 evaluation:
 - task: 把读者借阅记录公开发布有什么问题
   expects: [隐私]

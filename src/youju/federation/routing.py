@@ -1,0 +1,99 @@
+"""Choose who gets a message: one agent, any that fits, or all that fit."""
+
+import asyncio
+from contextlib import suppress
+
+from youju.errors import InvalidInput
+from youju.federation import registry
+from youju.federation.courier import Courier, Unanswered
+from youju.federation.message import Message
+from youju.federation.offers import Offer, Request
+from youju.federation.peers import Settings
+from youju.federation.replies import Delivery, Reply
+from youju.language import say
+from youju.store.store import Store
+
+
+class Router:
+    def __init__(self, store: Store, settings: Settings, courier: Courier) -> None:
+        self._store = store
+        self._settings = settings
+        self._courier = courier
+        self.unanswered: dict[str, str] = {}
+
+    async def deliver(self, message: Message, request: Request) -> Delivery:
+        peers = self._settings.peers
+        if len(request.via) >= self._settings.hops:
+            raise InvalidInput("The task has been handed on too many times.", "任务转交的次数已达上限。")
+        if message.subject == "agent":
+            if message.agent not in peers:
+                raise InvalidInput(
+                    f"{message.agent} is not a peer. Add it under [federation.peers] in the settings.",
+                    f"{message.agent} 不是已配置的对方。请在设置的 [federation.peers] 下添加。",
+                )
+            known = {} if peers[message.agent].url else {one.id: one.url for one in await self.offers()}
+            chosen, self.unanswered = {message.agent: peers[message.agent].url or known.get(message.agent, "")}, {}
+        else:
+            fitting = [one for one in await self.offers() if one.meets(message.dimensions, request.needs)]
+            # A specialist first, and then the longer context.
+            fitting.sort(key=lambda one: (len(one.dimensions), -one.profile.context_length, one.id))
+            chosen = {one.id: one.url for one in fitting if one.id not in request.via}
+        if message.subject == "all":
+            replies = await asyncio.gather(*(self._try(peer, url, message, request) for peer, url in chosen.items()))
+        else:
+            replies = []
+            for peer, url in chosen.items():
+                if not any(replies):
+                    replies.append(await self._try(peer, url, message, request))
+        return Delivery(message.printed(), tuple(filter(None, replies)), self.unanswered)
+
+    async def offers(self) -> list[Offer]:
+        """Of configured peers alone. With no registry, or one that is down, their cards are read."""
+        peers, listed = self._settings.peers, None
+        if self._settings.registry == self._settings.id:
+            listed = registry.living(self._store)
+        elif self._settings.registry:
+            with suppress(Unanswered):
+                listed = await self._courier.registry()
+        if listed is None:
+            return list(filter(None, await asyncio.gather(*map(self._card, peers))))
+        found = [one.model_copy(update={"url": peers[one.id].url or one.url}) for one in listed if one.id in peers]
+        for name in peers.keys() - {one.id for one in found}:
+            self.unanswered[name] = say("The registry has no heartbeat from it.", "注册表没有收到它的心跳。")
+        return found
+
+    async def _card(self, peer: str) -> Offer | None:
+        try:
+            return await self._courier.card(peer)
+        except Unanswered as error:
+            self.unanswered[peer] = str(error)
+            return None
+
+    async def _try(self, peer: str, url: str, message: Message, request: Request) -> Reply | None:
+        try:
+            reply = await self._courier.deliver(peer, url, message, request)
+        except Unanswered as error:
+            self.unanswered[peer] = str(error)
+            return None
+        if reply.status != "done":
+            self.unanswered[peer] = reply.note or reply.status
+        return reply if reply.status == "done" else None
+
+
+def deliver(store: Store, settings: Settings, message: Message, request: Request) -> Delivery:
+    async def run() -> Delivery:
+        async with Courier(store, settings) as courier:
+            return await Router(store, settings, courier).deliver(message, request)
+
+    return asyncio.run(run())
+
+
+def survey(store: Store, settings: Settings) -> tuple[list[Offer], dict[str, str]]:
+    """The peers that are up, and why the others are not."""
+
+    async def run() -> tuple[list[Offer], dict[str, str]]:
+        async with Courier(store, settings) as courier:
+            router = Router(store, settings, courier)
+            return await router.offers(), router.unanswered
+
+    return asyncio.run(run())
