@@ -1,4 +1,6 @@
-"""How often the gateway's rules pick the right dimension, or offer it. The requests are model-written and model-labelled.
+"""How often the gateway's rules pick the right dimension, or offer it.
+
+The requests are model-written and model-labelled.
 
 python benchmarks/gateway.py [REQUESTS]
 """
@@ -17,7 +19,8 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch, Library(scratch, offline=True) as library:
         for row in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
             reading = library.federation.read(row["request"])
-            if row["dimension"] in reading.message.dimensions + reading.candidates:
+            # With nothing to go by it offers every dimension, which is no success.
+            if reading.similarity and row["dimension"] in reading.message.dimensions + reading.candidates:
                 outcomes["offered" if reading.candidates else "picked"] += 1
             else:
                 outcomes["missed"] += 1

@@ -34,16 +34,16 @@ from mem0 import Memory
 url, folder, texts, questions = json.load(sys.stdin)
 openai = {"provider": "openai", "config": {"api_key": "none", "openai_base_url": url}}
 store = {"provider": "qdrant", "config": {"path": folder + "/qdrant", "on_disk": True}}
-memory =
-Memory.from_config({"embedder": openai, "llm": openai, "vector_store": store, "history_db_path": folder + "/h"})
+settings = {"embedder": openai, "llm": openai, "vector_store": store, "history_db_path": folder + "/h"}
+memory = Memory.from_config(settings)
 def times(call, inputs):
     for one in inputs:
         started = time.perf_counter()
         call(one)
         yield 1000 * (time.perf_counter() - started)
 stored = mean(times(lambda text: memory.add(text, user_id="u", infer=False), texts))
-print(json.dumps([stored, median(times(lambda text: memory.search(text, filters={"user_id": "u"}, top_k=3),
-questions))]))
+recalled = median(times(lambda text: memory.search(text, filters={"user_id": "u"}, top_k=3), questions))
+print(json.dumps([stored, recalled]))
 """
 
 

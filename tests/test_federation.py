@@ -21,7 +21,7 @@ from youju import Library
 from youju.errors import InvalidInput
 from youju.federation.seal import HEADER, Seal
 
-KEY = "k" * 40
+KEY = "k" * 43
 QUESTION = "任意 激活 藏 任务：玄奘生于哪里？"
 
 
@@ -49,6 +49,7 @@ def test_three_agents(tmp_path):
         assert send(QUESTION)[:2] == (["luoyang"], [])
         assert send("任意 激活 析 任务：玄奘生于哪里？")[0] == ["nalanda"]
         assert send(QUESTION.replace("任意", "所有"))[:2] == (["luoyang", "nalanda"], [])
+        assert send("ANY ACTIVATE 藏 TASK: Who was Nagarjuna?")[0] == ["nalanda"]
         assert "reply from luoyang: done" in changan.youju("peers", "log")
         assert "task from changan: done" in luoyang.youju("peers", "log")
         luoyang.kill()
@@ -109,7 +110,8 @@ def test_bad_seals_are_refused_and_logged(start, monkeypatch):
     far, body = start(), body_of()
     good = Seal.on(body, "me", "far", [KEY])
     with monkeypatch.context() as earlier:
-        earlier.setattr("time.time", lambda then=time.time() - 90: then)
+        then = time.time() - 90
+        earlier.setattr("time.time", lambda: then)
         old = Seal.on(body, "me", "far", [KEY])
     assert "COMPLETED" in post(far, body, good).text
     far.process.kill()
@@ -129,6 +131,8 @@ def test_bad_seals_are_refused_and_logged(start, monkeypatch):
 
 def test_keys_rotate_with_no_gap(start, library):
     far = start()
+    with pytest.raises(InvalidInput, match="whole line"):
+        library.federation.add_key("far", KEY[:-3])
     new = library.federation.add_key("far")
     assert library.federation.send(QUESTION).replies
     (far.folder / "keys/me.key").write_text(new)
@@ -252,3 +256,11 @@ def test_nothing_leaves_in_the_clear_or_for_a_stranger(library, configure, youju
     configure('[federation]\nid = "me"\n[federation.peers.far]\nurl = "http://agent.invalid"')
     with pytest.raises(InvalidInput, match="https"):
         library.federation.peers()
+
+
+def test_a_peers_broken_settings_stay_its_own(start, library):
+    far = start()
+    (far.folder / "settings.toml").write_text("[federation]\nidd = 1")
+    assert "settings" in library.federation.send("AGENT:far ACTIVATE TASK: Hello").unanswered["far"]
+    for reply in (post(far, body_of()), far.guest.get("/.well-known/agent-card.json")):
+        assert reply.status_code == 503 and str(far.folder) not in reply.text

@@ -197,3 +197,7 @@ def test_fuller_title_is_offered_but_not_taken_for_the_same_work(library, write)
     answer = library.ask("谁翻译了维摩诘经？")
     assert "《维摩诘所说经》" in answer.coverage.note
     assert not any(one.reading for one in answer.sentences)
+
+
+def test_who_someone_is_comes_first(samples):
+    assert samples.ask("玄奘是谁？").sentences[0].text.startswith("玄奘，俗名陈祎")

@@ -57,7 +57,8 @@ def checked_against(text: str, cited: Cited, store: Store, material: str) -> tup
     """
     spans = list(dict.fromkeys(Evidence(**one) for one in cited))
     held = [(one, passage) for one in spans if (passage := store.passages.holding(one))]
-    copied, lines, used, withheld = set(_sentences(material)), [], [], 0
+    copied, lines, withheld = set(_sentences(material)), [], 0
+    used: list[Evidence] = []
     for paragraph in text.split("\n"):
         if _HEADING.fullmatch(paragraph):
             lines.append(paragraph)

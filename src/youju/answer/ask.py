@@ -143,7 +143,9 @@ class _Pipeline:
         # The graph knows nothing of a question's further conditions, so there it only adds to what the text answers.
         leading = routing.frame.is_plain or routing.intent == "compare"
         if routing.intent in ("explain", "compare") and quoted:
-            leading = False
+            # Asked only who someone is, the sentence that says so comes first.
+            is_defined = bool(graph.relations) and graph.relations[0].predicate == "is_a"
+            leading = routing.intent == "explain" and routing.frame.is_plain and is_defined
         if not routing.frame.is_plain and routing.intent in ("explain", "relations"):
             stated = [one for one in stated if any(one.evidence[0].overlaps(other.evidence[0]) for other in quoted)]
         sentences = _merged(stated, quoted) if leading else _merged(quoted, stated) if quoted else []

@@ -36,6 +36,8 @@ _MODULES = {
     "extract": "models",
     "embed": "models",
     "eval": "asking",
+    "tokens": "institution",
+    "copy": "institution",
     "doctor": "sources",
 }
 

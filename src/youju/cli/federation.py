@@ -30,7 +30,7 @@ from youju.language import say
 @click.option("--dry-run", is_flag=True, help=say("Show the message, and send nothing.", "只显示消息，不发送。"))
 @reporting
 def send_command(text: tuple[str, ...], dry_run: bool, as_json: bool, **options: Any) -> int:
-    federation = open_library().federation
+    federation = (library := open_library()).federation
     if dry_run:
         reading = federation.read(" ".join(text))
         line = f"{reading.message.printed()}\n{reading.similarity:.2f} ({reading.by}) {' '.join(reading.candidates)}"
@@ -40,7 +40,10 @@ def send_command(text: tuple[str, ...], dry_run: bool, as_json: bool, **options:
     if as_json:
         print_json(vars(sent) | {"replies": [one.model_dump() for one in sent.replies]})
     elif sent.candidates:
-        choices = " | ".join(f"--dimension {one}" for one in sent.candidates)
+        known = library.agent().dimensions()
+        choices = " | ".join(
+            f"--dimension {one} ({say(known[one].title_en, known[one].title)})" for one in sent.candidates
+        )
         warn(
             say(
                 f"Not sent: the dimension is unclear. Add one of: {choices}",
@@ -51,7 +54,9 @@ def send_command(text: tuple[str, ...], dry_run: bool, as_json: bool, **options:
         click.secho(one_line(sent.message), dim=True, err=True)
         for reply in sent.replies:
             click.echo(shown(reply.result))
-            click.secho(one_line(f"{reply.agent} {reply.note}"), dim=True, err=True)
+            click.secho(
+                one_line(f"〔{reply.agent}〕" * bool(reply.agent and reply.note) + reply.note), dim=True, err=True
+            )
         for name, why in sent.unanswered.items():
             warn(one_line(f"{name}: {why}"))
         if not sent.replies:
@@ -63,7 +68,7 @@ def send_command(text: tuple[str, ...], dry_run: bool, as_json: bool, **options:
             )
     if sent.candidates or any(one.status == "paused" for one in sent.replies):
         return PAUSED
-    return 0 if any(one.status == "done" for one in sent.replies) else INCOMPLETE
+    return 0 if any(one.is_answer for one in sent.replies) else INCOMPLETE
 
 
 @click.group("peers", help=say("Other agents, their keys, and past exchanges.", "其他智能体、密钥和往来记录。"))
@@ -80,8 +85,7 @@ def list_peers(as_json: bool) -> None:
         print_json({"offers": [one.model_dump() for one in offers], "unanswered": absent})
         return
     for one in offers:
-        profile = " ".join(map(str, one.profile.model_dump().values()))
-        click.echo(one_line(f"{one.id}  {one.url}  {' '.join(one.dimensions)}  ({profile.strip()})"))
+        click.echo(one_line(f"{one.id}  {one.url}  {one.described()}"))
     for name, why in absent.items():
         click.echo(one_line(f"{name}  {why}"))
 

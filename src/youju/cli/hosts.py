@@ -37,7 +37,7 @@ def mcp_command(http: bool, host: str, port: int, project: str | None, session: 
         from youju.server.mcp_route import mcp_app
         from youju.server.running import access_for, run
 
-        access = access_for(host)
+        access = access_for(library, host)
         header = f"Authorization: Bearer {access.token}"
         run(mcp_app(library, project, session), access, port, lambda url: click.echo(f"{url}/mcp\n{header}"))
         return
@@ -106,8 +106,8 @@ def serve_command(host: str, port: int, public_hosts: tuple[str, ...], certifica
     from youju.server.app import build_app
     from youju.server.running import access_for, run
 
-    access = access_for(host, public_hosts)
-    app = build_app(library := open_library(), access)
+    access = access_for(library := open_library(), host, public_hosts)
+    app = build_app(library, access)
     listening = add_agent(app, library, host, has_tls=bool(certificate)) if agent else None
 
     def announce(url: str) -> None:

@@ -55,6 +55,10 @@ class _Sealing(httpx2.Auth):
                 "It refused the seal. Check both ends' ids, keys and clocks.",
                 "对方不认可印信。请核对双方的标识、密钥和时钟。",
             )
+        if response.status_code == 503:
+            raise Unanswered(
+                "Its settings or library have a fault. Ask its operator.", "对方的设置或文库有误。请联系其管理员。"
+            )
         back = Seal.read(response.headers.get(HEADER, ""))
         if request.method == "POST" and (
             not back or back.nonce != seal.reply_nonce() or back.fault(response.content, self._sender, keys)
@@ -141,7 +145,8 @@ class Courier:
     def _client(self, peer: str, url: str) -> httpx2.AsyncClient:
         if not is_private_line(url):
             raise Unanswered(
-                "It has no address here, and none in a registry.", "设置中没有对方的地址，注册表中也没有。"
+                "It is not registered just now, and the settings give it no url.",
+                "对方目前未注册，设置中也没有它的 url。",
             )
         if peer not in self._clients:
             token = os.environ.get(self._settings.peers[peer].token_variable, "").strip()

@@ -1,5 +1,6 @@
 """Let a request in only with a good seal or bearer token, and seal the reply."""
 
+import logging
 import os
 import time
 from collections import deque
@@ -15,6 +16,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from youju.addresses import is_private_line
+from youju.errors import YoujuError
 from youju.federation import exchanges
 from youju.federation.peers import Settings, keys_of, read_settings
 from youju.federation.seal import HEADER, WINDOW_SECONDS, Seal
@@ -28,6 +30,22 @@ _REFUSALS_A_MINUTE = 60
 
 class _Refused(Exception):
     pass
+
+
+class Discreet:
+    """A fault in the settings or the library may name this machine's files, so only the operator reads it."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await self._app(scope, receive, send)
+        except YoujuError as error:
+            logging.getLogger(__name__).warning("%s", error)
+            await JSONResponse({"error": say("The agent is unavailable.", "智能体暂不可用。")}, 503)(
+                scope, receive, send
+            )
 
 
 class Door:

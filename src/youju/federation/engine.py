@@ -96,8 +96,9 @@ class Engine:
         message = replace(message, dimensions=message.dimensions or tuple(offer.dimensions))
         asker = Person(f"peer:{request.via[-1]}", "guest", tuple(sorted(shared)))
         task = self._run(Job(message, asker, tools, settings.steps, request.via))
-        unshared = say(" No collection is shared with you.", "对方没有向你共享任何文集。") * (not shared)
-        return reply_of(task).model_copy(update={"note": (task.note + unshared).strip()})
+        if not shared and task.status != "done":
+            return Reply(status="failed", note=say("No collection is shared with you.", "对方没有向你共享任何文集。"))
+        return reply_of(task)
 
 
 def _message_in(text: str) -> Message:
@@ -119,7 +120,8 @@ def _objection(settings: Settings, message: Message, request: Request) -> str:
 
 def reply_of(task: Task) -> Reply:
     evidence = [RemoteEvidence.of(one) for one in task.evidence]
-    return Reply.model_validate({"status": task.status, "result": task.result, "note": task.note, "evidence": evidence})
+    status = "no_evidence" if task.status == "done" and "ask" in task.tags and not evidence else task.status
+    return Reply.model_validate({"status": status, "result": task.result, "note": task.note, "evidence": evidence})
 
 
 def delegate(store: Store, settings: Settings, text: str, via: Sequence[str]) -> Result:

@@ -51,7 +51,8 @@ def read(text: str, dimensions: Mapping[str, Dimension], peers: Collection[str],
     is_sure = scores[ranked[0]] > ADDS_DIMENSION
     subject, agent = _subject(text, peers)
     message = Message(subject, text, tuple(ranked[:is_sure]), "", agent)
-    return Reading(message, scores[ranked[0]], () if is_sure else tuple(ranked[:_CANDIDATES]), by)
+    offered = ranked[:_CANDIDATES] if scores[ranked[0]] else [name for name in ranked if not dimensions[name].parents]
+    return Reading(message, scores[ranked[0]], () if is_sure else tuple(offered), by)
 
 
 def _subject(text: str, peers: Collection[str]) -> tuple[Subject, str]:
@@ -70,7 +71,7 @@ def _by_rules(text: str, dimensions: Mapping[str, Dimension]) -> Scores:
         cues = sum(bool(re.search(r"\b" * cue.isascii() + re.escape(fold(cue)), folded)) for cue in one.cues)
         examples = filter(None, (units_of(key_of(example)) for example in (one.title, *one.examples)))
         shared = max((len(units.intersection(own)) / len(own) for own in examples), default=0)
-        evidence[name] = cues + shared * (shared >= 0.5)
+        evidence[name] = cues + shared * (shared > 0.5)
     if "藏" in evidence and _QUESTION.search(folded) and max(evidence.values()) < 1:
         evidence["藏"] += _WORTH_OF_A_QUESTION
     return {name: value / (sum(evidence.values()) + _DOUBT) for name, value in evidence.items()}
@@ -79,12 +80,14 @@ def _by_rules(text: str, dimensions: Mapping[str, Dimension]) -> Scores:
 def _in_time(text: str, dimensions: Mapping[str, Dimension], caller: Caller) -> tuple[Scores, str] | None:
     if not (caller.has("embed") or caller.has("route")):
         return None
+    # One model named for every role is a chat model.
+    embeds = caller.has("embed") and caller.setup.roles["embed"][:1] != caller.setup.roles["route"][:1]
     import_module("youju.models.connection")  # Loading the client is not the model's time.
     answer: Future[tuple[Scores, str] | None] = Future()
 
     def ask() -> None:
         with suppress(YoujuError):
-            return answer.set_result((_by_vectors if caller.has("embed") else _by_model)(text, dimensions, caller))
+            return answer.set_result((_by_vectors if embeds else _by_model)(text, dimensions, caller))
         return answer.set_result(None)
 
     # A daemon, so that a slow model does not keep the command from ending.

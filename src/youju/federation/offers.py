@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from youju.federation.message import AGENT_ID
 from youju.federation.peers import Settings
+from youju.language import say
 from youju.models.caller import Caller
 
 EXTENSION = "urn:youju:inference-profile:1"
@@ -42,6 +43,11 @@ class Offer(BaseModel):
     dimensions: list[Short] = Field(max_length=64)
     profile: InferenceProfile
     heartbeat_seconds: float = Field(default=20, gt=0, le=600)
+
+    def described(self) -> str:
+        family, tokens, version = self.profile.model_dump().values()
+        model = say(f"{family}: {version}, {tokens:,} tokens", f"{family}：{version}，{tokens:,} 词元")
+        return f"{' '.join(self.dimensions)} ({model if version else say('no model', '无模型')})"
 
     def meets(self, dimensions: Sequence[str], needs: Needs) -> bool:
         profile = self.profile

@@ -13,7 +13,7 @@ from youju.federation.message import AGENT_ID
 from youju.settings_file import Types, bad_setting, checked_table, section, settings_path
 
 REMOTE_TOOLS = ("ask", "查知识", "web_search", "delegate")
-_SHORTEST_KEY = 32
+_KEY_LENGTH = 43
 _KEYS: dict[str, Types] = {
     **dict.fromkeys(("id", "url", "registry", "forward_to", "family", "issuer", "issuer_key", "ca_file"), str),
     **dict.fromkeys(("dimensions", "tools"), list),
@@ -84,7 +84,7 @@ def _key_file(peer: str) -> Path:
 def keys_of(peer: str) -> list[str]:
     """The oldest first."""
     try:
-        return [key for key in _key_file(peer).read_text(encoding="utf-8-sig").split() if len(key) >= _SHORTEST_KEY]
+        return [key for key in _key_file(peer).read_text(encoding="utf-8-sig").split() if len(key) == _KEY_LENGTH]
     except (FileNotFoundError, UnicodeError):
         return []
 
@@ -92,7 +92,7 @@ def keys_of(peer: str) -> list[str]:
 def add_key(peer: str, key: str | None) -> str:
     """With no `key`, a new one is made."""
     key = secrets.token_urlsafe(32) if key is None else key.strip()
-    if not re.fullmatch(f"[!-~]{{{_SHORTEST_KEY},200}}", key):
+    if not re.fullmatch(f"[!-~]{{{_KEY_LENGTH}}}", key):
         raise InvalidInput(
             "That is no key. Copy the whole line that `youju peers key` printed at the other end.",
             "这不是有效的密钥。请完整复制对方 `youju peers key` 输出的那一行。",

@@ -34,10 +34,14 @@ class RemoteEvidence(BaseModel):
 
 class Reply(BaseModel):
     agent: str = ""
-    status: Literal["done", "paused", "failed", "cancelled", "rejected"]
+    status: Literal["done", "no_evidence", "paused", "failed", "cancelled", "rejected"]
     result: str = ""
     note: str = ""
     evidence: list[RemoteEvidence] = []
+
+    @property
+    def is_answer(self) -> bool:
+        return self.status in ("done", "no_evidence")
 
     def marked(self, peer: str) -> "Reply":
         """A peer can say that something came from further on, but never that it did not come through the peer."""

@@ -34,7 +34,10 @@ class Router:
             known = {} if peers[message.agent].url else {one.id: one.url for one in await self.offers()}
             chosen, self.unanswered = {message.agent: peers[message.agent].url or known.get(message.agent, "")}, {}
         else:
-            fitting = [one for one in await self.offers() if one.meets(message.dimensions, request.needs)]
+            offers = await self.offers()
+            fitting = [one for one in offers if one.meets(message.dimensions, request.needs)]
+            if not fitting:
+                self.unanswered |= {one.id: say("It offers only: ", "对方只有：") + one.described() for one in offers}
             # A specialist first, and then the longer context.
             fitting.sort(key=lambda one: (len(one.dimensions), -one.profile.context_length, one.id))
             chosen = {one.id: one.url for one in fitting if one.id not in request.via}
@@ -43,8 +46,9 @@ class Router:
         else:
             replies = []
             for peer, url in chosen.items():
-                if not any(replies):
+                if not any(one and one.status == "done" for one in replies):
                     replies.append(await self._try(peer, url, message, request))
+            replies = [one for one in replies if one and one.status == "done"] or replies
         return Delivery(message.printed(), tuple(filter(None, replies)), self.unanswered)
 
     async def offers(self) -> list[Offer]:
@@ -75,9 +79,9 @@ class Router:
         except Unanswered as error:
             self.unanswered[peer] = str(error)
             return None
-        if reply.status != "done":
+        if not reply.is_answer:
             self.unanswered[peer] = reply.note or reply.status
-        return reply if reply.status == "done" else None
+        return reply if reply.is_answer else None
 
 
 def deliver(store: Store, settings: Settings, message: Message, request: Request) -> Delivery:

@@ -12,24 +12,31 @@ from a2a.server.agent_execution import AgentExecutor, RequestContext
 from a2a.server.context import ServerCallContext
 from a2a.server.events import EventQueue
 from a2a.server.request_handlers import DefaultRequestHandler
-from a2a.server.routes import create_agent_card_routes, create_jsonrpc_routes
+from a2a.server.request_handlers.response_helpers import agent_card_to_dict
+from a2a.server.routes import create_jsonrpc_routes
 from a2a.server.tasks import InMemoryTaskStore
+from a2a.utils.constants import AGENT_CARD_WELL_KNOWN_PATH
 from a2a.utils.errors import InvalidParamsError, TaskNotCancelableError
 from google.protobuf.json_format import MessageToDict, ParseDict
 from pydantic import ValidationError
+from starlette.responses import JSONResponse
 from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
 
 from youju.errors import YoujuError
 from youju.federation import registry
 from youju.federation.courier import PATH, Courier
-from youju.federation.door import Door
+from youju.federation.door import Discreet, Door
 from youju.federation.engine import Engine
 from youju.federation.offers import EXTENSION, InferenceProfile, Offer, Request
 from youju.federation.peers import Settings, read_settings
 from youju.federation.seal import HEADER
 from youju.language import say
 
-_STATES = {"done": a2a.TaskState.TASK_STATE_COMPLETED, "rejected": a2a.TaskState.TASK_STATE_REJECTED}
+_STATES = {
+    **dict.fromkeys(("done", "no_evidence"), a2a.TaskState.TASK_STATE_COMPLETED),
+    "rejected": a2a.TaskState.TASK_STATE_REJECTED,
+}
 _TASKS_KEPT = 200
 
 
@@ -116,12 +123,20 @@ def card_of(engine: Engine, settings: Settings) -> a2a.AgentCard:
 def routes(engine: Engine) -> list[Route]:
     """The settings are read at each request, so a new key, peer or model needs no restart."""
 
-    async def current(_: a2a.AgentCard) -> a2a.AgentCard:
-        return card_of(engine, read_settings())
+    async def current_card(scope: Scope, receive: Receive, send: Send) -> None:
+        await JSONResponse(agent_card_to_dict(card_of(engine, read_settings())))(scope, receive, send)
 
-    card = card_of(engine, read_settings())
+    card = card_of(engine, settings := read_settings())
+    for name, peer in settings.peers.items():
+        for missing in set(peer.collections) - set(engine.store.catalogue.collections()):
+            logging.getLogger(__name__).warning(
+                say("There is no collection %r to share with %s.", "没有名为 %r 的文集可与 %s 共享。"), missing, name
+            )
     (endpoint,) = create_jsonrpc_routes(DefaultRequestHandler(_Executor(engine), _RecentTasks(), card), PATH)
-    return [*create_agent_card_routes(card, current), Route(PATH, Door(endpoint.app, engine.store), methods=["POST"])]
+    return [
+        Route(AGENT_CARD_WELL_KNOWN_PATH, Discreet(current_card), methods=["GET"]),
+        Route(PATH, Discreet(Door(endpoint.app, engine.store)), methods=["POST"]),
+    ]
 
 
 def beat(engine: Engine) -> None:

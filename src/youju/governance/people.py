@@ -15,6 +15,8 @@ class Person(NamedTuple):
     name: str  # Empty for whoever has the library's files.
     role: Role
     collections: tuple[str, ...] = ()  # Empty for all.
+    token_id: str = ""
+    per_minute: int = 0  # Requests that the token may make; 0 for any number.
 
     def may(self, role: Role) -> bool:
         return ROLES.index(self.role) >= ROLES.index(role)
@@ -29,6 +31,15 @@ class Person(NamedTuple):
             raise NotAllowed(
                 f"This needs the role {role}. Ask an administrator.",
                 f"此操作需要{_ROLE_NAMES[role]}权限。请联系管理员。",
+            )
+
+    def require_all(self) -> None:
+        """For what reaches across collections."""
+        self.require("librarian")
+        if self.collections:
+            raise NotAllowed(
+                "This holds for the whole library, so it needs a token for all collections. Ask an administrator.",
+                "此操作涉及整个文库，须持有不限文集的令牌。请联系管理员。",
             )
 
 

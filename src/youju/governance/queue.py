@@ -69,8 +69,9 @@ def propose(store: Store, kind: str, details: Mapping[str, object]) -> str:
 
 
 class Queue:
-    def __init__(self, store: Store, handlers: Sequence[Handler], person: str = "") -> None:
-        """`person` is who decides; by default, whoever runs the program."""
+    def __init__(self, store: Store, handlers: Sequence[Handler], person: str = "", *, only_own: bool = False) -> None:
+        """`person` is who decides; by default, whoever runs the program. `only_own` hides others' decisions."""
+        self._only_own = only_own
         self._person = person or _logged_in()
         self._store = store
         self._handlers = handlers
@@ -112,7 +113,7 @@ class Queue:
         """With no ids, undoes the latest decision that stands, and those made in one go with it."""
         records = self._store.records
         with self._store.writing():
-            standing = {row.id: row for row in records.decisions() if not row.undone}
+            standing = {row.id: row for row in self._decisions() if not row.undone}
             batches = {number: json.loads(row.details)["batch"] for number, row in standing.items()}
             latest = max(batches.values(), default=None)
             chosen = list(dict.fromkeys(decision_ids)) or [number for number in standing if batches[number] == latest]
@@ -133,7 +134,10 @@ class Queue:
         return [_decision(standing[number]._replace(undone=True)) for number in chosen]
 
     def history(self) -> list[Decision]:
-        return [_decision(row) for row in self._store.records.decisions()]
+        return [_decision(row) for row in self._decisions()]
+
+    def _decisions(self) -> list[DecisionRow]:
+        return [row for row in self._store.records.decisions() if not self._only_own or row.person == self._person]
 
     def _find(self, wanted: str) -> tuple[Handler, Item]:
         for handler in self._handlers:

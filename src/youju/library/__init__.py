@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from youju.errors import MissingExtra, MissingFolder
+from youju.errors import InvalidInput, MissingExtra, MissingFolder
 from youju.governance.people import OWNER, Person
 from youju.search.options import checked_limit, collection_name, scope_of
 from youju.settings import DEFAULT_COLLECTION, default_library
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from youju.library.overview import Overview
     from youju.library.pages import Pages
     from youju.library.review import Review
+    from youju.library.tokens import Tokens
     from youju.models.caller import Caller
     from youju.search.hits import Hits
     from youju.search.locate import Location
@@ -42,6 +43,14 @@ if TYPE_CHECKING:
 
 PathLike = str | os.PathLike[str]
 Collections = str | Sequence[str] | None
+
+
+def _folder(path: PathLike) -> Path:
+    if "://" in os.fspath(path):  # It is not repeated, as it may hold a password.
+        raise InvalidInput(
+            "A library is a folder, not an address. Name a folder.", "文库是一个文件夹，不是网址。请指定文件夹。"
+        )
+    return Path(path).expanduser().resolve()
 
 
 class Library:
@@ -55,7 +64,7 @@ class Library:
     def __init__(self, path: PathLike | None = None, *, offline: bool = False, patience: float = 60) -> None:
         self.person = OWNER
         self._offline = offline
-        self.path = Path(default_library() if path is None else path).expanduser().resolve()
+        self.path = _folder(default_library() if path is None else path)
         self._store = Store(self.path, patience)
 
     def __enter__(self) -> Self:
@@ -80,14 +89,14 @@ class Library:
         """Entities and relations. `graph.of(collection)` sees only some collections."""
         from youju.library.graph import Graph
 
-        return Graph(self._store)
+        return Graph(self._store, self.person)
 
     @property
     def review(self) -> Review:
         """The queue of everything that needs a person, and the log of what they decided."""
         from youju.library.review import Review
 
-        self.person.require("librarian")
+        self.person.require_all()
         return Review(self._store, self.person)
 
     @property
@@ -97,7 +106,12 @@ class Library:
         from youju.memory.context import Context, project_of
 
         self.person.require("reader")
-        return Memories(self._store, Context(project_of("."), owner=self.person.name), offline=self._offline)
+        return Memories(
+            self._store,
+            Context(project_of("."), owner=self.person.name),
+            offline=self._offline,
+            scope=self._scope(None),
+        )
 
     @property
     def models(self) -> Models:
@@ -132,6 +146,21 @@ class Library:
 
         return Federation(self, self._store, offline=self._offline)
 
+    @property
+    def tokens(self) -> Tokens:
+        from youju.library.tokens import Tokens
+
+        self.person.require("administrator")
+        return Tokens(self._store)
+
+    def copy(self, folder: PathLike) -> int:
+        """Copy everything to a new folder, verify it, and say how many rows there are. Others may go on writing."""
+        self.person.require("administrator")
+        rows = self._store.copy_to(target := _folder(folder))
+        with Library(target) as copy:
+            copy.doctor()
+        return rows
+
     def quoting(self) -> Library:
         """The same library, as a guest with no model has it: it only quotes, and asking changes nothing."""
         seen = self.seen_by(self.person._replace(role="guest"))
@@ -152,7 +181,7 @@ class Library:
         """
         from youju.ingest.sync import SyncOptions, sync
 
-        self.person.require("librarian")
+        self.person.require_all()
         return sync(self._store, paths, SyncOptions(collection_name(collection), prune, graph, progress))
 
     def watch(
@@ -168,7 +197,7 @@ class Library:
         from youju.ingest.sync import SyncOptions
         from youju.ingest.watch import watch
 
-        self.person.require("librarian")
+        self.person.require_all()
         return watch(self._store, paths, SyncOptions(collection_name(collection), prune, graph, progress), stop)
 
     def receive(self, name: str, data: Iterator[bytes], *, collection: str | None = None) -> AddReport:
@@ -176,10 +205,16 @@ class Library:
         from youju.ingest.received import receive_file
 
         self.person.require("librarian")
-        return receive_file(self._store, collection_name(collection) or DEFAULT_COLLECTION, name, data)
+        return receive_file(self._store, self.destination(collection), name, data)
+
+    def destination(self, collection: str | None) -> str:
+        """The collection that an upload goes to."""
+        if self.person.collections:
+            return self._scope(collection_name(collection)).collections[0]
+        return collection_name(collection) or DEFAULT_COLLECTION
 
     def collections(self) -> list[str]:
-        return self._store.catalogue.collections()
+        return [one for one in self._store.catalogue.collections() if one in (self.person.collections or [one])]
 
     def sources(
         self,

@@ -8,13 +8,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from youju.governance.people import Person
 from youju.graph.model import Mention, Relation, Resolution
 from youju.graph.network import Network
 from youju.graph.resolve import resolve, the_entity
 from youju.graph.walk import MOST_HOPS, Neighbourhood
 from youju.search.options import checked_limit, checked_range, collection_name, scope_of
 from youju.search.query import checked
-from youju.store.records import Scope
 from youju.store.store import Store
 
 if TYPE_CHECKING:
@@ -34,13 +34,14 @@ Kinds = str | Sequence[str]
 class Graph:
     """Where a method takes `relation`, it is one or more kinds, by id or by label: "taught", "翻译"."""
 
-    def __init__(self, store: Store, scope: Scope | None = None) -> None:
+    def __init__(self, store: Store, person: Person, collection: Collections = None) -> None:
         self._store = store
-        self._scope = scope or Scope()
+        self._person = person
+        self._scope = scope_of(store, collection, None, person.collections)
 
     def of(self, collection: Collections) -> Graph:
         """The graph that these collections alone would give."""
-        return Graph(self._store, scope_of(self._store, collection))
+        return Graph(self._store, self._person, collection)
 
     def resolve(self, name: str) -> Resolution:
         with self._reading() as network:
@@ -109,6 +110,7 @@ class Graph:
         """Import curated tables, name lists or a package. `type` is for entities whose rows state none."""
         from youju.ingest.graph_import import import_graph
 
+        self._person.require_all()
         return import_graph(self._store, paths, collection_name(collection), columns or {}, type, progress)
 
     def export(self, path: PathLike, format: Format | None = None) -> list[Path]:

@@ -63,6 +63,7 @@ class Models:
         """Embed the passages that have no vectors. `replace` first drops all vectors, for a change of model."""
         from youju.ingest.embedding import embed_passages
 
+        self._person.require_all()
         scope = scope_of(self._store, collection)
         return embed_passages(self._store, scope, self._caller(), replace=replace, progress=progress)
 
@@ -70,6 +71,7 @@ class Models:
         """What `extract` would read and spend. It calls nothing."""
         from youju.ingest.model_extraction import estimate
 
+        self._person.require_all()
         return estimate(self._store, scope_of(self._store, collection), retry=retry)
 
     def extract(
@@ -85,6 +87,7 @@ class Models:
         from youju.ingest.model_extraction import Limits, extract
         from youju.search.options import checked_range
 
+        self._person.require_all()
         limits = Limits(
             checked_range("--max-tokens", max_tokens, 10**10), checked_range("--workers", workers, 64), retry
         )

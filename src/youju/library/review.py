@@ -112,4 +112,4 @@ class Review:
         handlers: list[Handler] = [MemoryReview(store, name), RelationReview(self._network(), QuoteFinder(store).find)]
         if self._person.may("administrator"):
             handlers[:0] = [TaskReview(store, name or None), ProposalReview(store)]
-        return Queue(store, handlers, name)
+        return Queue(store, handlers, name, only_own=not self._person.may("administrator"))

@@ -35,7 +35,7 @@ def cues(store: Store, context: Context, prompt: str, thread: str) -> str:
     asking = found.asking
     bearing = [one for one in found.matches if bears_on(one, asking) or one.features.speaker_named]
     found = found._replace(matches=[one for one in bearing if not _only_repeats(one.row, asking)])
-    if relevance(found.matches, asking) < RELEVANT_ENOUGH:
+    if relevance(found.matches, asking, len(bearing) - len(found.matches)) < RELEVANT_ENOUGH:
         return ""
     memories = [
         one for one in gathered(store, found, _MOST_ENTRIES, not_thread=thread) if not _only_repeats(one.row, asking)

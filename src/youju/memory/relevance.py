@@ -1,6 +1,6 @@
 """Is the best match about the prompt at all? Most prompts have nothing to do with any memory."""
 
-from math import exp, log1p
+from math import exp, inf, log1p
 from typing import NamedTuple
 
 from youju.memory.ranking import Asking, Scored, units_held
@@ -72,13 +72,14 @@ def relevance_features(matches: list[Scored], asking: Asking) -> RelevanceFeatur
     )
 
 
-def relevance(matches: list[Scored], asking: Asking) -> float:
+def relevance(matches: list[Scored], asking: Asking, repeats: int = 0) -> float:
+    """`repeats` counts the recorded turns that only say the prompt again. They make none of its words common."""
     if not matches or is_small_talk(asking):
         return 0.0
     if not bears_on(matches[0], asking):
         return 0.0
     chance = 1 / (1 + exp(-max(-30.0, MODELS["relevance"](relevance_features(matches, asking)))))
-    return max(chance, RELEVANT_ENOUGH) if _names_its_subject(matches[0], asking) else chance
+    return max(chance, RELEVANT_ENOUGH) if _names_its_subject(matches[0], asking, repeats) else chance
 
 
 def bears_on(one: Scored, asking: Asking) -> bool:
@@ -90,12 +91,12 @@ def bears_on(one: Scored, asking: Asking) -> bool:
     )
 
 
-def _names_its_subject(one: Scored, asking: Asking) -> bool:
+def _names_its_subject(one: Scored, asking: Asking, repeats: int) -> bool:
     """A short prompt and a note that someone chose to keep share a word that hardly any other memory has."""
     tokens = [token for token in asking.query.tokens if token not in FUNCTION_TOKENS]
     if one.row.thread or len(tokens) > (_SHORT_PROMPT if asking.query.in_chinese else _SHORT_PROMPT // 2):
         return False
-    rare = [unit for unit in units_held(one, asking) if asking.terms.frequency.get(unit, 9) <= _HARDLY_ANY]
+    rare = [unit for unit in units_held(one, asking) if asking.terms.frequency.get(unit, inf) - repeats <= _HARDLY_ANY]
     # A pair of characters may lie across two words.
     return (
         any(len(unit) > 4 if is_word(unit) else is_listed(unit) for unit in rare)

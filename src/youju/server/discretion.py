@@ -1,4 +1,4 @@
-"""Someone with no token learns a file's name, and never where the server keeps it."""
+"""A guest or a reader learns a file's name, and never where the server keeps it."""
 
 import os
 import re
@@ -11,15 +11,15 @@ from youju.errors import YoujuError
 from youju.ingest.excerpts import file_mark
 from youju.settings_file import settings_path
 
-# Set for a guest alone. These are known by name, because a pattern cannot tell where a path with spaces ends.
+# Set for those alone. These are known by name, because a pattern cannot tell where a path with spaces ends.
 _OWN_FOLDERS: ContextVar[tuple[str, ...]] = ContextVar("own_folders", default=())
 _FOLDERS = re.compile(r"(?<![^\s(（：'\"`])(?:[A-Za-z]:)?[/\\](?:[^\s/\\]+[/\\])+")
 _MESSAGES = ("note", "detail")
 
 
 async def _discreetly(request: Request) -> AsyncIterator[None]:
-    is_guest = request.state.person.role == "guest"
-    _OWN_FOLDERS.set((str(request.app.state.library.path), os.path.dirname(settings_path())) if is_guest else ())
+    is_outsider = not request.state.person.may("librarian")
+    _OWN_FOLDERS.set((str(request.app.state.library.path), os.path.dirname(settings_path())) if is_outsider else ())
     try:
         yield
     except YoujuError as error:

@@ -12,6 +12,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from youju.addresses import host_of, is_loopback
 from youju.governance.people import GUEST, OWNER, Person
 from youju.language import Language, current_language, say, speaking
+from youju.library.tokens import Tokens
+from youju.server.rates import Rates
 from youju.settings import MAX_FILE_BYTES
 
 _MOST_BODY_BYTES = 4 * 2**20
@@ -30,13 +32,19 @@ class Access:
     host: str  # The address that is listened on.
     token: str  # The owner's.
     public_hosts: tuple[str, ...] = ()
+    people: Tokens | None = None
 
     def person_for(self, token: str) -> Person | None:
-        return OWNER if hmac.compare_digest(token.encode(errors="replace"), self.token.encode()) else None
+        if hmac.compare_digest(token.encode(errors="replace"), self.token.encode()):
+            return OWNER
+        return self.people.holder(token) if self.people and token else None
 
     def admits_guests(self) -> bool:
-        """A reverse proxy arrives on loopback too, so a public name closes the door."""
-        return is_loopback(self.host) and not self.public_hosts
+        """A reverse proxy arrives on loopback too, so a public name closes the door.
+
+        So does the first person's token: a guest would see more than a reader with a limit.
+        """
+        return is_loopback(self.host) and not (self.public_hosts or (self.people and self.people.were_issued()))
 
     def knows(self, host: str) -> bool:
         # On another address everything needs a token, which a page under a borrowed name does not have.
@@ -53,6 +61,7 @@ class Guard:
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self._app = app
         self._access = access
+        self._rates = Rates()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -112,6 +121,10 @@ class Guard:
                     "需要有效的令牌：请发送 `Authorization: Bearer 令牌`。",
                 ),
             )
+        if person and not path.startswith("/static/") and (seconds := self._rates.seconds_to_wait(person)):
+            refusal = _error(429, say(f"Too many requests. Wait {seconds} s.", f"请求过于频繁。请等候 {seconds} 秒。"))
+            refusal.headers["retry-after"] = str(seconds)
+            return refusal
         request.scope.setdefault("state", {})["person"] = person or GUEST
         return None
 

@@ -9,19 +9,20 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from youju.errors import InvalidInput
+from youju.library import Library
 from youju.server.guard import Access, Guard
 
 _SHORTEST_TOKEN = 16
 
 
-def access_for(host: str, public_hosts: Sequence[str] = ()) -> Access:
+def access_for(library: Library, host: str, public_hosts: Sequence[str] = ()) -> Access:
     token = os.environ.get("YOUJU_TOKEN") or f"yj_{secrets.token_urlsafe(24)}"
     if len(token) < _SHORTEST_TOKEN or not (token.isascii() and token.replace("-", "").replace("_", "").isalnum()):
         raise InvalidInput(
             f"YOUJU_TOKEN needs at least {_SHORTEST_TOKEN} letters and digits. Unset it to have one made.",
             f"YOUJU_TOKEN 至少须有 {_SHORTEST_TOKEN} 个字母或数字。不设置则自动生成。",
         )
-    return Access(host, token, tuple(name.lower() for name in public_hosts))
+    return Access(host, token, tuple(name.lower() for name in public_hosts), library.tokens)
 
 
 def run(

@@ -8,8 +8,6 @@ from typing import Literal
 
 from youju.ingest.readers import ROW_SUFFIXES, suffix_of
 from youju.library import Library
-from youju.search.options import collection_name
-from youju.settings import DEFAULT_COLLECTION
 
 Existing = Literal["refuse", "replace", "keep"]
 
@@ -21,7 +19,7 @@ _arriving: list[tuple[str, str]] = []
 @contextmanager
 def reserved(library: Library, name: str, collection: str | None, existing: Existing) -> Iterator[str | None]:
     """The name to use; None if it is taken and the caller has not said what to do then."""
-    within = collection_name(collection) or DEFAULT_COLLECTION
+    within = library.destination(collection)
     with _CHOOSING:
         chosen = name if existing == "replace" else _free_name(library, name, within)
         _arriving.append((within, chosen))

@@ -4,7 +4,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -104,6 +104,19 @@ class Database:
         if (finding := self.value("PRAGMA integrity_check(1)")) != "ok":
             raise self._damaged(finding)
         self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def back_up(self, path: Path) -> None:
+        """Inside `reading`, it holds that moment."""
+        with closing(sqlite3.connect(path)) as target:
+            self._connection().backup(target)
+
+    def contents(self) -> dict[str, tuple[int, int]]:
+        """Each table's number of rows, and a checksum of them that is comparable within one process."""
+        contents = {}
+        for (table,) in self.rows("SELECT name FROM sqlite_schema WHERE type = 'table'"):
+            checksum = sum(map(hash, self._connection().execute(f'SELECT * FROM "{table}"')))
+            contents[table] = self.value(f'SELECT count(*) FROM "{table}"'), checksum
+        return contents
 
     def close(self) -> None:
         while self._connections:

@@ -94,8 +94,32 @@ class Snapshot:
         # Both counts include deleted passages, as term frequencies do, so their ratio stays true.
         self.han_passages = searcher.doc_freq("tags", "han")
         self.word_passages = searcher.doc_freq("tags", "words")
+        self._filter: Query | None = None
+        self._parts: dict[tuple[str, ...], Snapshot] = {}
+
+    def of(self, collections: tuple[str, ...]) -> "Snapshot":
+        """With the counts that these collections alone would give, so that no score tells of the others."""
+        if not collections:
+            return self
+        if collections not in self._parts:
+            from copy import copy
+
+            part = copy(self)
+            part._filter = _any_tag(f"collection:{name}" for name in collections)
+            part.size, part.han_passages, part.word_passages = map(
+                part._count, (part._filter, _any_tag(["han"]), _any_tag(["words"]))
+            )
+            self._parts[collections] = part
+        return self._parts[collections]
+
+    def _count(self, query: Query) -> int:
+        with _reading(self._folder):
+            both = Query.boolean_query([(Occur.Must, query), (Occur.Must, self._filter or query)])
+            return self._searcher.search(both, 1, count=True).count or 0  # type: ignore[attr-defined]
 
     def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
+        if self._filter:
+            return {term: self._count(_term(term)) for term in terms}
         with _reading(self._folder):
             return {term: self._searcher.doc_freq(*_field(term)) for term in terms}
 

@@ -213,7 +213,25 @@ def m008_peers(db: Database) -> None:
         db.rows(statement)
 
 
-MIGRATIONS = (m001_sources, m002_graph, m003_review, m004_models, m005_memory, m006_profiles, m007_tasks, m008_peers)
+def m009_tokens(db: Database) -> None:
+    db.rows(
+        """CREATE TABLE tokens (
+            digest TEXT PRIMARY KEY, id TEXT NOT NULL UNIQUE, person TEXT NOT NULL, role TEXT NOT NULL,
+            collections TEXT NOT NULL, per_minute INTEGER NOT NULL, made TEXT NOT NULL, revoked TEXT NOT NULL)"""
+    )
+
+
+MIGRATIONS = (
+    m001_sources,
+    m002_graph,
+    m003_review,
+    m004_models,
+    m005_memory,
+    m006_profiles,
+    m007_tasks,
+    m008_peers,
+    m009_tokens,
+)
 
 
 def migrate(db: Database) -> None:

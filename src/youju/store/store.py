@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from youju.store.profiles import Profiles
     from youju.store.review import ReviewRecords
     from youju.store.tasks import Tasks
+    from youju.store.tokens import Tokens
     from youju.store.vectors import Matrix, Vectors
 
 _PASSAGES_AT_ONCE = 500
@@ -56,12 +57,14 @@ class View:
 
     @property
     def caveat(self) -> str:
+        if self._pending and self.scope.collections:  # The count would tell of other collections.
+            return say("Indexing is under way, so new text may be missed.", "正在建立索引，新文本可能未被检索。")
         if self._pending:
             return say(
                 f"{self._pending:,} new passages are not indexed yet, and were not searched.",
                 f"另有 {self._pending:,} 段新文本尚未建立索引，未被检索。",
             )
-        if self.size or self._tail:
+        if self.size or self._tail or self.scope.collections:
             return ""
         return say(
             f"The library at {self.store.folder} has no documents. Add some with `youju add`.",
@@ -152,6 +155,12 @@ class Store:
         return Peers(self._db)
 
     @cached_property
+    def tokens(self) -> "Tokens":
+        from youju.store.tokens import Tokens
+
+        return Tokens(self._db)
+
+    @cached_property
     def tasks(self) -> "Tasks":
         from youju.store.tasks import Tasks
 
@@ -173,7 +182,7 @@ class Store:
                 # On a full disk, what is indexed can still be searched, and the view says what is not.
                 if not self._index.exists():
                     raise
-        snapshot = self._index.snapshot()
+        snapshot = self._index.snapshot().of(scope.collections)
         return View(self, snapshot, scope)
 
     def graph(self, scope: Scope) -> "GraphReader":
@@ -206,6 +215,11 @@ class Store:
             rebuilt = indexer.rebuild_unless_intact()
         rebuilt |= self.memory_index.check()
         return Health(str(self.folder), self.catalogue.count(Scope()), self.passages.count(), rebuilt, tuple(problems))
+
+    def copy_to(self, target: Path) -> int:
+        from youju.store.copying import copy_library
+
+        return copy_library(self._db, target)
 
     def scrub(self) -> None:
         """After an erasure, takes its words off the disk too."""

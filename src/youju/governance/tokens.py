@@ -1,0 +1,53 @@
+"""Issue, find and revoke the tokens of named people."""
+
+import hashlib
+import re
+import secrets
+from collections.abc import Sequence
+
+from youju.errors import InvalidInput
+from youju.governance import audit
+from youju.governance.people import ROLES, Person
+from youju.store.store import Store
+from youju.store.tokens import TokenRow
+
+
+def _digest(token: str) -> str:
+    # A token is 192 random bits, so it needs no salt and no slow hash.
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def issue(store: Store, name: str, role: str, collections: Sequence[str], per_minute: int) -> str:
+    if not re.fullmatch(r"\w[\w .@'·-]{0,59}", name := " ".join(name.split())):
+        raise InvalidInput("Give a name of at most 60 letters and digits.", "请给出不超过 60 个字的姓名。")
+    if role not in ROLES[1:] or (role == "administrator" and collections):
+        raise InvalidInput(
+            "The role is reader, librarian or administrator. An administrator sees every collection.",
+            "角色须是 reader、librarian 或 administrator。管理员不能限定文集。",
+        )
+    digest = _digest(token := f"yj_{secrets.token_urlsafe(24)}")
+    row = TokenRow(digest[:8], name, role, tuple(sorted(set(collections))), per_minute, audit.now(), "")
+    with store.writing():
+        store.tokens.add(digest, row)
+        audit.log(store, f"token {row.id} issued", audit.digest(digest, *row))
+    return token
+
+
+def revoke(store: Store, id_or_name: str) -> int:
+    with store.writing():
+        rows = [one for one in store.tokens.all() if id_or_name in (one.id, one.person) and not one.revoked]
+        for row in rows:
+            store.tokens.revoke(row.id, audit.now())
+            audit.log(store, f"token {row.id} revoked", "")
+    if not rows:
+        raise InvalidInput(
+            "No valid token has that id or person. `youju tokens list` shows them.",
+            "没有这个编号或姓名的有效令牌。可用 `youju tokens list` 查看。",
+        )
+    return len(rows)
+
+
+def holder(store: Store, token: str) -> Person | None:
+    if not (row := store.tokens.standing(_digest(token))):
+        return None
+    return Person(row.person, next(one for one in ROLES if one == row.role), row.collections, row.id, row.per_minute)

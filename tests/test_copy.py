@@ -1,0 +1,40 @@
+import threading
+
+from conftest import EXAMPLES
+
+from youju import Library
+
+
+def test_a_copy_of_a_library_in_use_is_whole(library, youju, tmp_path):
+    library.add(EXAMPLES / "translators")
+    library.review.confirm(library.review.items()[0].id)
+    library.agent().run("玄奘生于哪里？")
+    token, kept, stop = library.tokens.add("甲"), library.memory.store("我住在北京。"), threading.Event()
+
+    def keep_writing():
+        while not stop.wait(0.002):
+            library.tokens.add("乙")
+
+    (writer := threading.Thread(target=keep_writing)).start()
+    try:
+        assert youju("copy", library.path, tmp_path / "backup").returncode == 0
+    finally:
+        stop.set()
+        writer.join()
+    with Library(tmp_path / "backup") as copy:
+        assert copy.ask("玄奘生于哪里？").sentences == library.ask("玄奘生于哪里？").sentences
+        assert copy.memory.recall("我住在哪里")[0].id == kept.id and copy.tokens.holder(token).name == "甲"
+        assert copy.review.history() == library.review.history() and copy.review.verify().ok
+        assert copy.agent().tasks() == library.agent().tasks() and (copy.path / "宪法.md").exists()
+
+
+def test_a_copy_overwrites_nothing(library, youju, write, tmp_path):
+    used = write({"a.txt": "Mine."})
+    for origin, target in (
+        (library.path, used),
+        (library.path, library.path / "inner"),
+        (tmp_path / "typo", tmp_path / "new"),
+        (library.path, "postgresql://localhost/youju"),
+    ):
+        assert youju("copy", origin, target).returncode == 2
+    assert [one.name for one in used.iterdir()] == ["a.txt"] and not (tmp_path / "typo").exists()
