@@ -82,7 +82,7 @@ def test_a_model_helps_the_gateway_unless_it_is_slow(library, model, monkeypatch
 
 
 def test_vectors_help_the_gateway(library, model, monkeypatch):
-    monkeypatch.setenv("YOUJU_EMBED_MODEL", "scripted")
+    monkeypatch.setenv("YOUJU_EMBED_MODEL", "embedder")
     monkeypatch.setattr("youju.federation.gateway._MODEL_SECONDS", 30)
     model.script["embed"] = [lambda call: [[one in ("地板湿了", "应对突发情况"), 0.1] for one in call.body["input"]]]
     assert library.federation.read("地板湿了").message.dimensions == ("转",)

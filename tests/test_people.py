@@ -92,10 +92,9 @@ def test_what_a_token_may_not_see_changes_no_reply(serve, tmp_path, seed, role):
             library.seen_by(library.tokens.holder(token)).memory.store("我在读玄奘的传记。", at="2026-05-08")
             if folder == "with":
                 library.add(*(set(ARTICLES) - set(shown[2:])), collection="closed")
-                own = {one.id for one in library.graph.of("open").relations()}
-                theirs = [one for one in library.graph.of("closed").relations() if one.id not in own]
                 hidden = {path.name for path in ARTICLES} - {path.name for path in shown}
-                library.review.confirm(*(one.id for one in theirs if {span.source for span in one.evidence} <= hidden))
+                relations = library.graph.relations()
+                library.review.confirm(*(one.id for one in relations if {at.source for at in one.evidence} <= hidden))
                 colleague = library.seen_by(library.tokens.holder(library.tokens.add("乙")))
                 for name in NAMES:
                     draw.choice([library, colleague]).memory.store(f"{name}住在敦煌。", layer="global")

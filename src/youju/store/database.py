@@ -31,7 +31,7 @@ class Database:
     def __init__(self, path: Path, patience: float) -> None:
         self.path = path
         self.patience = patience  # Seconds to wait for another writer.
-        self._after_commit: dict[int, list[Callable[[], None]]] = {}
+        self._after_commit: dict[int, dict[str, Callable[[], None]]] = {}
         self._connections: dict[int, sqlite3.Connection] = {}
 
     def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]:
@@ -93,9 +93,9 @@ class Database:
                 )
             time.sleep(10 * _POLL_SECONDS)
 
-    def after_commit(self, action: Callable[[], None]) -> None:
-        """Only inside `writing`. It is dropped if the transaction is."""
-        self._after_commit.setdefault(threading.get_ident(), []).append(action)
+    def after_commit(self, name: str, action: Callable[[], None]) -> None:
+        """Only inside `writing`. It replaces an earlier one of its name, and is dropped if the transaction is."""
+        self._after_commit.setdefault(threading.get_ident(), {})[name] = action
 
     def in_transaction(self) -> bool:
         return self._connection().in_transaction
@@ -133,8 +133,8 @@ class Database:
                 with connection:
                     yield
             finally:
-                waiting = self._after_commit.pop(threading.get_ident(), [])
-            for action in waiting:
+                waiting = self._after_commit.pop(threading.get_ident(), {})
+            for action in waiting.values():
                 action()
         except sqlite3.DatabaseError as error:
             raise self._explain(error) from error

@@ -73,7 +73,7 @@ class ReviewRecords:
         return found
 
     def after_commit(self, action: Callable[[], None]) -> None:
-        self._db.after_commit(action)
+        self._db.after_commit("audit", action)
 
     def decide(self, row: DecisionRow) -> None:
         self._db.rows(f"INSERT INTO decisions VALUES ({marks(row)})", [*row[:-1], int(row.undone)])

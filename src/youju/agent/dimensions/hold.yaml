@@ -14,7 +14,9 @@ conflicts: []
 weight: 1.0
 examples: [整理资料, 归纳要点, 查找出处, 写一份摘要, summarise the sources, look up what the library says]
 cues: [查找, 查一, 找找, 检索, 出处, 出自, 记载, 汇总, 整理, 归纳, 总结, 摘要, 概要, 收集, 搜集, 简介,
-  find, look up, search, source, summar, digest, gather, collect, overview, brief]
+  find, look up, search, source, summar, digest, gather, collect, overview, brief,
+  资料, 文献, 是谁, 哪年, 介绍, 罗列, 概括, 梳理,
+  who was, who is, tell me about, recap, compile, list all, history of]
 evaluation:
 - task: 用一句话概括：馆舍周一闭馆，周二至周日开放
   expects: [周一]

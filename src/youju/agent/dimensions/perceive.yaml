@@ -14,7 +14,9 @@ conflicts: []
 weight: 1.0
 examples: [看出背后的原因, 解释含义, 发现规律, explain what it means, find the underlying cause]
 cues: [为什么, 为何, 原因, 背后, 本质, 含义, 意思, 意味, 寓意, 规律, 趋势, 解读, 看出,
-  why, cause, behind, mean, signif, interpret, pattern, trend, insight]
+  why, cause, behind, mean, signif, interpret, pattern, trend, insight,
+  根源, 根子, 到底, 究竟, 深层, 想告诉, 想表达, 说明了, 象征, 动机, 道理,
+  how come, deeper, lesson, underlying, root, reason, symbol, motiv, make sense]
 evaluation:
 - task: 借阅量每逢八月下降，可能是什么原因
   expects: [假]

@@ -13,7 +13,9 @@ conflicts: []
 weight: 1.0
 examples: [评估风险, 检查是否合规, 审查方案, assess the risks, check compliance]
 cues: [风险, 隐患, 合规, 合法, 违法, 侵权, 安全, 审查, 审核, 把关, 规定, 底线, 限制, 隐私,
-  risk, legal, complian, audit, safe, limit, privacy, copyright, go wrong, violat]
+  risk, legal, complian, audit, safe, limit, privacy, copyright, go wrong, violat,
+  坑, 限度, 界限, 边界, 劝住, 克制, 控制, 戒掉, 禁忌, 危险, 该不该, 能不能, 违规, 注意,
+  stop, allowed, danger, boundar, avoid, rules, red flag, too much, permit]
 evaluation:
 - task: 把读者借阅记录公开发布有什么问题
   expects: [隐私]
