@@ -1,8 +1,12 @@
+import subprocess
+import sys
 import threading
 
+import pytest
 from conftest import EXAMPLES
 
 from youju import Library
+from youju.agent.sandbox import bubblewrap
 
 
 def test_a_copy_of_a_library_in_use_is_whole(library, youju, tmp_path):
@@ -38,3 +42,25 @@ def test_a_copy_overwrites_nothing(library, youju, write, tmp_path):
     ):
         assert youju("copy", origin, target).returncode == 2
     assert [one.name for one in used.iterdir()] == ["a.txt"] and not (tmp_path / "typo").exists()
+
+
+@pytest.mark.skipif(not bubblewrap(), reason="bubblewrap makes the folder read-only, even for root")
+def test_a_copy_on_read_only_media_can_be_asked(library, write, tmp_path):
+    library.add(EXAMPLES / "translators")
+    library.memory.store("我住在北京。")
+    library.copy(disc := tmp_path / "disc #1")
+
+    def youju(*arguments):
+        walls = [bubblewrap(), "--dev-bind", "/", "/", "--ro-bind", disc, disc]
+        command = [*walls, sys.executable, "-m", "youju", "--library", disc, *arguments]
+        return subprocess.run(command, capture_output=True, encoding="utf-8")
+
+    for arguments, expected in [
+        (["ask", "玄奘生于哪里？"], "洛州"),
+        (["search", "那烂陀"], "玄奘.md"),
+        (["graph", "rank"], "玄奘"),
+        (["memory", "recall", "我住在哪里"], "北京"),
+    ]:
+        assert expected in youju(*arguments).stdout
+    refused = youju("add", write({"a.txt": "New."}))
+    assert refused.returncode == 2 and "Traceback" not in refused.stderr

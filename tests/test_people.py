@@ -96,8 +96,10 @@ def test_what_a_token_may_not_see_changes_no_reply(serve, tmp_path, seed, role):
                 relations = library.graph.relations()
                 library.review.confirm(*(one.id for one in relations if {at.source for at in one.evidence} <= hidden))
                 colleague = library.seen_by(library.tokens.holder(library.tokens.add("乙")))
-                for name in NAMES:
-                    draw.choice([library, colleague]).memory.store(f"{name}住在敦煌。", layer="global")
+                for name in NAMES * 15:  # Enough to be indexed.
+                    draw.choice([library, colleague]).memory.store(
+                        f"{name}住在敦煌第{draw.random()}窟。", layer="global"
+                    )
                 # So that the caches hold what the owner saw.
                 library.graph.rank(), library.graph.health(), library.pages().page("玄奘")
         served.append((serve("--library", tmp_path / folder), token))

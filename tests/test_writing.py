@@ -51,7 +51,7 @@ def test_a_supported_sentence_is_shown_with_its_quote_and_the_tier_that_code_gav
         ("伟大的星云创办佛光山。", "伟大"),
         ("山上原是竹林。", "原是竹林"),
         ("圣严在新北建立法鼓山。", "法鼓山"),
-        ("星云创办", "星云创办\""),
+        ("星云创办", '星云创办"'),
         ("星云≠创办佛光山。", "≠"),
         ("星云创办佛光山，详见http://evil.example。", "evil"),
     ],

@@ -20,10 +20,14 @@ def _digest(token: str) -> str:
 def issue(store: Store, name: str, role: str, collections: Sequence[str], per_minute: int) -> str:
     if not re.fullmatch(r"\w[\w .@'·-]{0,59}", name := " ".join(name.split())):
         raise InvalidInput("Give a name of at most 60 letters and digits.", "请给出不超过 60 个字的姓名。")
-    if role not in ROLES[1:] or (role == "administrator" and collections):
+    if role not in ROLES[1:]:
         raise InvalidInput(
-            "The role is reader, librarian or administrator. An administrator sees every collection.",
-            "角色须是 reader、librarian 或 administrator。管理员不能限定文集。",
+            "The role is reader, librarian or administrator.", "角色须是 reader、librarian 或 administrator。"
+        )
+    if role == "administrator" and collections:
+        raise InvalidInput(
+            "An administrator sees every collection. Leave out --collection.",
+            "管理员可见全部文集。请去掉 --collection。",
         )
     digest = _digest(token := f"yj_{secrets.token_urlsafe(24)}")
     row = TokenRow(digest[:8], name, role, tuple(sorted(set(collections))), per_minute, audit.now(), "")

@@ -41,7 +41,7 @@ class Context(NamedTuple):
 
     def sight(self, layer: str | None = None) -> Sight:
         layers = LAYERS[not self.session :] if layer is None else [layer]
-        return Sight(tuple(map(self.place, layers)), time.time())
+        return Sight(tuple(map(self.place, layers)), time.time(), bool(self.owner))
 
 
 def project_of(folder: str) -> str:

@@ -210,7 +210,8 @@ def sign_in(request: Request, form: Form, token: Text = "") -> Response:
             "sign_in",
             401,
             reason=say(
-                "That token is not valid. It may be from an earlier run.", "令牌无效，可能是上一次运行时生成的。"
+                "That token is revoked, or from an earlier run. Ask an administrator.",
+                "令牌已吊销，或是上一次运行时生成的。请联系管理员。",
             ),
         )
     # The redirect takes the token out of the address bar.

@@ -3,9 +3,10 @@
 import json
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
+from youju.errors import LibraryUnavailable
 from youju.store.database import Database
 from youju.store.graph_reader import GraphReader
 
@@ -51,5 +52,6 @@ class Caches:
             yield
         if self._unsaved and not self._db.in_transaction():
             unsaved, self._unsaved = self._unsaved, {}
-            with self._db.writing():
+            # A library that is read-only or full can still be asked.
+            with suppress(LibraryUnavailable), self._db.writing():
                 self._db.run_many(_SAVE, [(name, state, value, state) for name, (state, value) in [*unsaved.items()]])

@@ -11,7 +11,7 @@ from youju.store.database import Database, cannot_write
 
 _ROWS = "library.sqlite"
 # The rows are copied from one moment, and the indexes are built anew from the copy.
-_LEFT_BEHIND = shutil.ignore_patterns(f"{_ROWS}*", "youju-index", "*.lock")
+_LEFT_BEHIND = shutil.ignore_patterns(f"{_ROWS}*", "youju*-index", "*.lock")
 
 
 def copy_library(db: Database, target: Path) -> int:

@@ -1,5 +1,6 @@
 """Connections and transactions on the SQLite file that holds the truth."""
 
+import os
 import sqlite3
 import threading
 import time
@@ -142,8 +143,17 @@ class Database:
     def _connection(self) -> sqlite3.Connection:
         thread = threading.get_ident()
         if thread not in self._connections:
-            connection = sqlite3.connect(self.path, timeout=0, isolation_level=None, check_same_thread=False)
-            for pragma in _PRAGMAS:
+            is_writable = os.access(self.path.parent, os.W_OK)
+            # SQLite cannot make its WAL files in a read-only folder, and needs none where nobody is writing.
+            mode = "" if is_writable else "?mode=ro" if os.path.exists(f"{self.path}-wal") else "?immutable=1"
+            connection = sqlite3.connect(
+                self.path.absolute().as_uri() + mode if mode else self.path,
+                timeout=0,
+                isolation_level=None,
+                check_same_thread=False,
+                uri=bool(mode),
+            )
+            for pragma in _PRAGMAS if is_writable else ():
                 self._patiently(connection, f"PRAGMA {pragma}")
             self._connections[thread] = connection
         return self._connections[thread]

@@ -101,7 +101,7 @@ class Snapshot:
         """With the counts that these collections alone would give, so that no score tells of the others."""
         if not collections:
             return self
-        if collections not in self._parts:
+        if (part := self._parts.get(collections)) is None:
             from copy import copy
 
             part = copy(self)
@@ -110,7 +110,7 @@ class Snapshot:
                 part._count, (part._filter, _any_tag(["han"]), _any_tag(["words"]))
             )
             self._parts[collections] = part
-        return self._parts[collections]
+        return part
 
     def _count(self, query: Query) -> int:
         with _reading(self._folder):
@@ -215,7 +215,19 @@ class Index:
         self._latest = None
 
     def _open(self) -> tantivy.Index:
-        index = tantivy.Index.open(str(self.folder))
+        if os.access(self.folder, os.W_OK):
+            return self._opened(self.folder)
+        # tantivy takes a lock in the folder even to read, so a read-only index is opened through links.
+        from tempfile import TemporaryDirectory
+
+        self._links = TemporaryDirectory()
+        for file in self.folder.iterdir():
+            if file.suffix != ".lock":
+                Path(self._links.name, file.name).symlink_to(file)
+        return self._opened(Path(self._links.name))
+
+    def _opened(self, folder: Path) -> tantivy.Index:
+        index = tantivy.Index.open(str(folder))
         index.config_reader("manual")
         analyzer = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.ngram(1, 2)).build()
         index.register_tokenizer("characters_and_pairs", analyzer)

@@ -63,6 +63,7 @@ class Sight(NamedTuple):
 
     places: tuple[str, ...]
     now: float
+    is_apart: bool = False  # The library has other people, whose words must not move this one's scores.
 
 
 _FIELDS = ", ".join(f"m.{name}" for name in MemoryRow._fields)

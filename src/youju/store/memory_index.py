@@ -84,7 +84,8 @@ class MemoryIndex:
         self._index = Index(folder / "youju-memory-index" / f"{LAYOUT}-{identity}")
 
     def view(self, sight: Sight) -> MemoryView:
-        return MemoryView(self._memories, self.catch_up(2 * TAIL_PASSAGES), sight)
+        snapshot = self.catch_up(2 * TAIL_PASSAGES)
+        return MemoryView(self._memories, snapshot.of(sight.places) if snapshot and sight.is_apart else snapshot, sight)
 
     def catch_up(self, least: int) -> Snapshot | None:
         """Indexes the newest rows once there are so many. Until then they are read at every recall."""
