@@ -3,7 +3,10 @@
 import asyncio
 import json
 import runpy
+import threading
 import time
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import httpx2
 import jwt
@@ -264,3 +267,18 @@ def test_a_peers_broken_settings_stay_its_own(start, library):
     assert "settings" in library.federation.send("AGENT:far ACTIVATE TASK: Hello").unanswered["far"]
     for reply in (post(far, body_of()), far.guest.get("/.well-known/agent-card.json")):
         assert reply.status_code == 503 and str(far.folder) not in reply.text
+
+
+def test_a_token_is_sent_and_checked_against_the_issuers_key_set(start, library, write, tmp_path, monkeypatch):
+    key = Ed25519PrivateKey.generate()
+    public = jwt.algorithms.OKPAlgorithm.to_jwk(key.public_key(), as_dict=True) | {"kid": "1"}
+    handler = partial(SimpleHTTPRequestHandler, directory=write({"jwks": json.dumps({"keys": [public]})}, "issuer"))
+    with HTTPServer(("127.0.0.1", 0), handler) as issuer:
+        threading.Thread(target=issuer.handle_request, daemon=True).start()
+        far = start("far", f"issuer = 'issuer'\nissuer_key = 'http://127.0.0.1:{issuer.server_port}/jwks'")
+        (far.folder / "keys/me.key").unlink()
+        with (tmp_path / "settings.toml").open("a") as settings:
+            settings.write('token_variable = "FAR_TOKEN"')
+        claims = {"iss": "issuer", "aud": "far", "sub": "me", "exp": time.time() + 60}
+        monkeypatch.setenv("FAR_TOKEN", jwt.encode(claims, key, "EdDSA", {"kid": "1"}))
+        assert "洛州" in library.federation.send(QUESTION).replies[0].result

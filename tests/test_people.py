@@ -112,9 +112,11 @@ def test_what_a_token_may_not_see_changes_no_reply(serve, tmp_path, seed, role):
     for method, path, options in (one for _ in range(12) for one in requests_of(draw)):
         first, second = (client.request(method, path, headers=bearer(token), **options) for client, token in served)
         assert (first.status_code, timeless(first.text)) == (second.status_code, timeless(second.text)), (path, options)
+        assert role != "reader" or str(EXAMPLES) not in first.text, path
         answered += first.status_code == 200
     first, second = (asyncio.run(tool_replies(client.url, token)) for client, token in served)
     assert timeless(str(first)) == timeless(str(second)) and len(first) > 20 and answered > 250
+    assert str(EXAMPLES) not in str(first)
 
 
 def test_roles(two_collections, library, serve):

@@ -390,3 +390,24 @@ def test_an_unknown_verdict_shows_a_sentence_about_the_claim_s_subject(library, 
     verdict = library.verify("慧远卒于庐山。")
     assert verdict.status == "unknown"
     assert "慧遠" in verdict.evidence[0].quote
+
+
+@pytest.mark.parametrize(
+    "text, true, false",
+    [
+        (
+            "Darwin, a friend of the London-born Huxley, lived in Kent.",
+            "Darwin lived in Kent.",
+            "Huxley lived in Kent.",
+        ),
+        ("Darwin, who met Huxley, died in 1882.", "Darwin died in 1882.", "Huxley died in 1882."),
+        ("Darwin met Huxley and lived in Kent.", "Darwin lived in Kent.", "Huxley lived in Kent."),
+        ("Darwin met Huxley, who lived in Kent.", "Huxley lived in Kent.", "Darwin lived in Kent."),
+        ("The son of Huxley lived in Kent.", "The son of Huxley lived in Kent.", "Huxley lived in Kent."),
+        ("玄奘师从戒贤，后来在玉华寺去世。", "玄奘在玉华寺去世。", "戒贤在玉华寺去世。"),
+        ("慧远追随道安，后来在庐山去世。", "慧远在庐山去世。", "道安在庐山去世。"),
+    ],
+)
+def test_an_object_is_not_given_the_subjects_deed(library, write, text, true, false):
+    library.add(write({"a.txt": text}))
+    assert (library.verify(true).status == "supported", library.verify(false).status == "supported") == (True, False)

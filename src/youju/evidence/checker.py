@@ -41,6 +41,7 @@ _RULES = (
     contrasts,
     rules.insertions,
     subjects.doers,
+    subjects.bystanders,
     subjects.receivers,
     subjects.identities,
     qualifiers.questions,

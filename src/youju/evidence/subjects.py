@@ -21,7 +21,7 @@ from youju.evidence.lexicon import (
 from youju.evidence.reading import Reading, Term
 from youju.text.terms import is_word, key_of
 
-_AND = " and "
+_AND, _OF = " and ", " of "
 _WHERE = key_of("where")
 _SERVING = frozenset("把将向给对替为")
 _POINTING = frozenset(map(key_of, "该 此 这 本 其 他 她 它 this his her its".split()))
@@ -112,6 +112,9 @@ def _other_doer(aligned: Alignment, party: list[Term], word: Term, there: int) -
             is_joined = source.tokens[before.first].sentence == source.tokens[there].sentence
             if is_joined and (is_relative or not any(map(is_verb, terms))):
                 return before if is_other(before) else None
+        is_inserted = clause.start and source.tokens[clause.start - 1].sentence == source.tokens[there].sentence
+        if number and is_inserted and opening in ARTICLES and not any(map(is_verb, terms)):
+            continue  # An apposition between the subject and its verb.
         if lead:
             last = next((term for term in lead if term.key in PERSONS and term != lead[-1]), lead[-1])
             last = lead[-1] if is_person(lead[-1]) or not own.isdisjoint(range(last.first, lead[-1].stop)) else last
@@ -156,6 +159,55 @@ def _served_by(source: Reading, clause: range, own: set[int]) -> Term | None:
     if is_served and is_person(other := source.term_at(first - 2)):
         return other._replace(stop=min(other.stop, first - 1))
     return None
+
+
+def bystanders(aligned: Alignment) -> Iterator[Finding]:
+    """The claim's subject is only an object in the source: Huxley in "Darwin met Huxley and lived in Downe"."""
+    claim, source = aligned.claim, aligned.source
+    # The source's words say where the name ends, since a short claim is often cut wrongly: 道安在庐山.
+    names = [
+        term
+        for term in source.terms
+        if term.kind in ("name", "noun")
+        and not aligned.distance(term.first)
+        and source.keys[term.first : term.stop] == claim.keys[: len(term.places)]
+        and (term.kind == "name" or len(term.places) > 1)
+    ]
+    rest = range(len(names[0].places), claim.clause_of(0).stop) if names else range(0)
+    if not rest or claim.keys[rest.start] in (*_OWNING, *JOINING, *COPULAS, *PASSIVE):
+        return
+    placed = (aligned.to[at] for at in rest if claim.keys[at] not in FRAMING)
+    deeds = [there for there in placed if there is not None and not aligned.distance(there)]
+    others = [_acting_on(source, name.places, deeds) for name in names]
+    if others[0] and all(others):
+        yield Finding("subject", _said(source, others[0]), claim.said(0, rest.start))
+
+
+def _acting_on(source: Reading, name: range, deeds: list[int]) -> Term | None:
+    """Who has the name for an object, and goes on to do the deeds."""
+    clause = source.clause_of(name.start)
+    if name.start == clause.start or not deeds or min(deeds) < name.stop:
+        return None
+    governor, rest = source.term_at(name.start - 1), source.keys[name.stop : min(deeds)]
+    while (
+        is_word(governor.key)
+        and governor.first > clause.start
+        and not (is_verb(governor) or governor.key in PREPOSITIONS)
+    ):
+        if governor.key in JOINING or governor.key in RELATIVES:
+            return None
+        governor = source.term_at(governor.first - 1)  # Past "the famous" of "met the famous Huxley".
+    owner = source.term_at(max(governor.first - 1, clause.start))
+    if governor.key == _OF and owner.key in PERSONS and RELATIVES.isdisjoint(rest):
+        return owner
+    is_governed = governor.stop <= name.start and (is_verb(governor) or governor.key in PREPOSITIONS)
+    is_apart = min(deeds) not in clause or rest[:1] == [_AND]
+    if not (is_governed and is_apart) or any(key in RELATIVES or key in _POINTING or key in COPULAS for key in rest):
+        return None
+    sentence = source.tokens[name.start].sentence
+    before = (term for term in source.terms if term.stop <= governor.first)
+    opener = next((term for term in before if source.tokens[term.first].sentence == sentence), None)
+    return opener if opener and opener.kind == "name" and is_person(opener) else None
 
 
 def objects(aligned: Alignment) -> Iterator[Finding]:
