@@ -1,6 +1,8 @@
 """A sealed round trip against the A2A SDK's bare one. Both servers are real processes, and do no work for the message.
 
 python benchmarks/federation.py
+
+With WITHOUT_LOG=1 in the environment, it times the seal and its nonce alone, and leaves out the audit logs.
 """
 
 import asyncio
@@ -26,7 +28,7 @@ from a2a.server.routes import create_jsonrpc_routes
 from a2a.server.tasks import InMemoryTaskStore
 from starlette.applications import Starlette
 
-from youju.federation import peers, service
+from youju.federation import exchanges, peers, service
 from youju.federation.courier import Courier
 from youju.federation.engine import Engine
 from youju.federation.message import Message
@@ -93,7 +95,7 @@ async def compare(folder: Path, bare_url: str, sealed_url: str) -> None:
 
         pairs = [(await milliseconds(bare), await milliseconds(sealed)) for _ in range(ROUNDS)]
     plain, ours = map(median, zip(*pairs, strict=True))
-    print(f"bare {plain:.2f} ms, sealed and logged {ours:.2f} ms, {ours / plain:.2f}×")
+    print(f"bare {plain:.2f} ms, sealed {ours:.2f} ms, {ours / plain:.2f}×")
 
 
 def main(folder: Path) -> None:
@@ -113,6 +115,8 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
+    if os.environ.get("WITHOUT_LOG"):
+        exchanges.log = lambda *_: None
     if sys.argv[1:]:
         serve(sys.argv[1], Path(sys.argv[2]))
     else:

@@ -27,7 +27,7 @@ async def _discreetly(request: Request) -> AsyncIterator[None]:
         raise
 
 
-# For every router that a guest can reach.
+# For every router that a guest or a reader can reach.
 DISCREET = (Depends(_discreetly),)
 
 

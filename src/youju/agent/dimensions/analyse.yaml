@@ -15,7 +15,7 @@ weight: 1.0
 examples: [分析问题, 比较异同, 推理论证, analyse the data, compare the options]
 cues: [分析, 比较, 对比, 差别, 区别, 异同, 利弊, 优缺点, 统计, 计算, 论证, 逻辑, 推理,
   analy, compar, contrast, differ, pros and cons, calculat, average, statistic, logic, weigh,
-  哪个, 划算, 数据, 拆开, 拆解, 算一, 算算, 优劣, 评估, 占比,
+  哪个, 划算, 数据, 拆开, 拆解, 算一, 算算, 优劣, 占比,
   break down, versus, vs, numbers, data, which is, evaluat, trade-off]
 evaluation:
 - task: 甲每天读十页，乙每周读五十页，谁读得多

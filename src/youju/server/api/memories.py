@@ -14,8 +14,9 @@ from youju.memory.context import Kind, Layer, LinkKind
 from youju.memory.opening import Opened, Status
 from youju.memory.types import Memory
 from youju.server.api.common import Body, Text, as_json, library_of
+from youju.server.discretion import DISCREET
 
-router = APIRouter(prefix="/memory")
+router = APIRouter(prefix="/memory", dependencies=DISCREET)
 
 
 async def _in_scope(request: Request, project: Text | None = None, session: Text | None = None) -> Memories:
