@@ -266,3 +266,12 @@ def test_a_dimension_saved_from_notepad(library, write):
     text = "name：校\r\ntitle：校勘\r\ndescription：比对\r\nmetaprompts: [逐字比对]"
     write({"a.yaml.txt": text.encode("utf-8-sig"), "empty.yaml": ""}, "library/dimensions")
     assert library.agent().dimensions()["校"].title == "校勘"
+
+
+def test_a_choice_between_namesakes_is_not_written_as_a_brief(do, library, write, workspace):
+    nodes = "id,name,dynasty\n1,法显,东晋\n2,法显,唐\n3,道安,东晋\n4,智顗,隋\n"
+    edges = "source,target,relation\n3,1,taught\n4,2,taught\n"
+    library.graph.import_(write({"nodes.csv": nodes, "edges.csv": edges}))
+    task = do(tool("ask", question="法显的老师是谁？"), tool("write_file", path="a.md", content="{{1}}"))
+    assert task.status == "failed" and "东晋" in task.note and not (workspace / "a.md").exists()
+    assert do(tool("ask", question="道安的弟子是谁？")).result.startswith("道安 —")

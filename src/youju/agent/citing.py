@@ -46,7 +46,14 @@ def line(text: str, evidence: Sequence[Evidence]) -> str:
 
 
 def of_answer(answer: Answer) -> tuple[str, Cited]:
-    lines = [line(one.text, one.evidence) for one in answer.sentences] or [answer.coverage.note]
+    # A curated table's row is hard to read without the relation that it states.
+    lines = [
+        line(
+            one.reading if one.reading and one.text.startswith("|") and one.evidence[0].tier == "A" else one.text,
+            one.evidence,
+        )
+        for one in answer.sentences
+    ] or [answer.coverage.note]
     return "\n\n".join(lines), [asdict(one) for sentence in answer.sentences for one in sentence.evidence]
 
 

@@ -122,8 +122,9 @@ class Tools:
         return result._replace(text=result.text[:_LONGEST_RESULT] + cut_mark() * (len(result.text) > _LONGEST_RESULT))
 
     def _ask(self, question: str) -> Result:
-        text, evidence = citing.of_answer(self._services.ask(question))
-        return Result(text, evidence=tuple(evidence))
+        text, evidence = citing.of_answer(answer := self._services.ask(question))
+        # "Which of these namesakes?" is no answer for a later step to build on.
+        return Result(text, "failed" if answer.choices else "done", tuple(evidence))
 
     def _delegate(self, message: str) -> Result:
         return self._services.delegate(message)

@@ -3,8 +3,9 @@
 import json
 import os
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 
 import tantivy
@@ -20,6 +21,7 @@ from youju.text.terms import BAR, han_and_words, is_word
 LAYOUT = f"2-{FOLD_VERSION:08x}"
 # For each thread: large enough that 30M characters make fewer than the eight segments that start a merge.
 _HEAP_BYTES = 85_000_000
+_TERMS_KEPT = 20_000
 _NAME_MARK = "@"
 _SENTINEL = "watermark"
 # A passage counts as written in a script when it has this many tokens of it.
@@ -95,6 +97,7 @@ class Snapshot:
         self.han_passages = searcher.doc_freq("tags", "han")
         self.word_passages = searcher.doc_freq("tags", "words")
         self._filter: Query | None = None
+        self._frequency: Callable[[str], int] = self._counted
         self._parts: dict[tuple[str, ...], Snapshot] = {}
 
     def of(self, collections: tuple[str, ...]) -> "Snapshot":
@@ -109,8 +112,13 @@ class Snapshot:
             part.size, part.han_passages, part.word_passages = map(
                 part._count, (part._filter, _any_tag(["han"]), _any_tag(["words"]))
             )
+            # Counting a common term reads all its postings, and the same ones are asked for again and again.
+            part._frequency = lru_cache(_TERMS_KEPT)(part._counted)
             self._parts[collections] = part
         return part
+
+    def _counted(self, term: str) -> int:
+        return self._count(_term(term))
 
     def _count(self, query: Query) -> int:
         with _reading(self._folder):
@@ -119,7 +127,7 @@ class Snapshot:
 
     def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
         if self._filter:
-            return {term: self._count(_term(term)) for term in terms}
+            return {term: self._frequency(term) for term in terms}
         with _reading(self._folder):
             return {term: self._searcher.doc_freq(*_field(term)) for term in terms}
 
