@@ -46,7 +46,9 @@ class GraphReader:
         self.scope = scope
         self._db = db
         self._files, self._parameters = scope_clause(scope)
-        visible = f"source_id IN (SELECT s.id FROM sources s JOIN files f ON f.id = s.file_id WHERE {self._files})"
+        # Row by row: most queries read a few rows, and a list of all visible sources would be built for each.
+        visible = f"""EXISTS (SELECT 1 FROM sources v CROSS JOIN files f
+            WHERE v.id = source_id AND f.id = v.file_id AND {self._files})"""
         self._visible = f"+{visible}" if self._parameters else "1 = 1"
 
     def generation(self) -> int:
