@@ -106,7 +106,7 @@ def test_what_a_token_may_not_see_changes_no_reply(serve, tmp_path, seed, role):
 
     def timeless(text):
         """Memories are numbered in one sequence for everyone, so a new one's number is left out too."""
-        return re.sub(r"\d{4}-\d\d-\d\d[T ][\d:+]+|(?<=\d\.\d{4})\d+|(?<=pending\": )\d+", "", text)
+        return re.sub(r"\d{4}-\d\d-\d\d[T ][\d:+]+|(?<=\d\.\d\d)\d+|(?<=pending\": )\d+(?=, \"note)", "", text)
 
     answered = 0
     for method, path, options in (one for _ in range(12) for one in requests_of(draw)):

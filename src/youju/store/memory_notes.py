@@ -31,7 +31,8 @@ class MemoryNotes:
             self._db.rows(sql, [place, *gap])
 
     def gaps(self, places: Sequence[str]) -> list[Gap]:
-        sql = f"SELECT key, text, misses, at FROM gaps WHERE place IN ({marks(places)}) ORDER BY misses DESC, at DESC"
+        sql = f"""SELECT key, text, misses, at FROM gaps WHERE place IN ({marks(places)})
+            ORDER BY misses DESC, substr(at, 1, 10) DESC, key"""
         return list(map(Gap._make, self._db.rows(sql, places)))
 
     def close_gaps(self, places: Sequence[str], keys: Sequence[str]) -> None:
