@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 import httpx2
 import openai
 
+from youju.addresses import is_on_loopback
 from youju.models.failures import CallFailed
 from youju.models.providers import Provider, failure_of
 from youju.models.replies import Shape, json_schema
 from youju.models.setup import Model
 
 _OWN_HEADERS = ("host", "accept", "accept-encoding", "content-type", "content-length", "user-agent")
-_LOOPBACK = re.compile(r"https?://(?:localhost|127(?:\.\d+){3}|\[::1\])(?:[:/]|$)")
 
 
 class Completion(NamedTuple):
@@ -37,7 +37,7 @@ def _client(base_url: str, key: str) -> openai.OpenAI:
             request.headers["authorization"] = f"Bearer {key}"
 
     http = httpx2.Client(
-        follow_redirects=False, trust_env=not _LOOPBACK.match(base_url), event_hooks={"request": [sign]}
+        follow_redirects=False, trust_env=not is_on_loopback(base_url), event_hooks={"request": [sign]}
     )
     return openai.OpenAI(base_url=base_url, api_key="unused", max_retries=0, http_client=http)
 
