@@ -1,18 +1,28 @@
 """Tokens, roles and collections, through a real server."""
 
 import asyncio
+import json
 import random
 import re
+import zlib
+from collections import defaultdict
+from pathlib import Path
 
 import httpx2
 import pytest
 from conftest import EXAMPLES
+from fastapi.routing import iter_route_contexts
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 from plans import files_in
+from scripted import written
 
 from youju import Library
 from youju.errors import InvalidInput
+from youju.governance.people import Person
+from youju.memory.context import project_of
+from youju.server.app import build_app
+from youju.store import memories
 
 ARTICLES = sorted((EXAMPLES / "translators").iterdir())
 NAMES = "玄奘 陈祎 鸠摩罗什 罗什 道安 僧肇 慧远 支谦 金刚经 维摩诘经 长安 译场 Faxian Yijing Nagarjuna".split()
@@ -27,6 +37,13 @@ QUESTIONS = [
     "谁最重要？",
     "文库里有多少资料？",
 ]
+# Every other route must answer the property test at least once. These must refuse it every time.
+FOR_ALL_COLLECTIONS = {
+    "GET /review", "GET /api/v1/review", "POST /api/v1/review", "POST /api/v1/review/undo",
+    "GET /api/v1/review/history", "GET /models", "PUT /api/v1/models", "POST /api/v1/models/probe", "GET /tasks",
+    "GET /api/v1/tasks", "GET /api/v1/tasks/{task_id}", "POST /api/v1/tasks/{task_id}/answer",
+}  # fmt: skip
+FOR_LIBRARIANS = {"PUT /api/v1/sources/{name}", "DELETE /api/v1/sources"}
 
 
 def bearer(token):
@@ -39,8 +56,10 @@ def two_collections(library, write):
         library.add(write({f"{name}.txt": text}, name), collection=name)
 
 
-def requests_of(draw):
-    name, other, article = draw.choice(NAMES), draw.choice(NAMES), draw.choice(ARTICLES).name
+def requests_of(draw, shown, ref):
+    """`ref` is a memory that the token has just stored."""
+    name, other = draw.choice(NAMES), draw.choice(NAMES)
+    article = draw.choice(draw.choice([shown, ARTICLES])).name
     question = draw.choice(QUESTIONS).format(name)
     asked = {"query": question, "collection": draw.choice([[], [], ["open"], ["closed"]])}
     api = {
@@ -48,75 +67,241 @@ def requests_of(draw):
         "sources": {"containing": name}, "excerpt": {"source": article}, "pages": {"name": name},
         "graph/resolve": {"name": name}, "graph/neighbours": {"name": name, "hops": 2}, "graph/deep": {"query": name},
         "graph/path": {"start": name, "end": other}, "graph/rank": {}, "graph/health": {}, "review": {},
-        "review/history": {}, "memory": {"query": name}, "memory/status": {}, "memory/clusters": {}, "memory/9": {},
+        "review/history": {}, "memory": {"query": name}, "memory/status": {"project": draw.choice(["", ".", "~"])},
+        "memory/clusters": {}, "memory/9": {}, f"memory/{ref}": {}, "tasks": {}, "tasks/a": {},
     }  # fmt: skip
     pages = {
         "/": {"q": question}, "/search": {"q": name}, "/sources": {}, "/source": {"name": article}, "/entities": {},
-        "/entity": {"name": name}, "/health": {}, "/memory": {"q": name}, "/review": {},
+        "/entity": {"name": name}, "/health": {}, "/memory": {"q": name, "open": ref}, "/review": {}, "/graph": {},
+        "/locate": {"q": f"{name}生于"}, "/check": {}, "/tasks": {}, "/models": {}, "/sign-in": {}, "/healthz": {},
+        "/static/icon.svg": {},
     }  # fmt: skip
     claim = f"{name}生于{other}。"
     bodies = {
         "ask": asked, "export": asked, "verify": {"claim": claim}, "verify/draft": {"text": claim},
         "memory/verify": {"text": claim}, "memory/cues": {"text": question}, "memory/respond": {"text": question},
+        "memory": {"text": claim, "pending": True}, f"memory/{ref}/links": {"to": draw.choice(["传记", "传记", 9])},
+        f"memory/{ref + 1}/{draw.choice(['confirm', 'reject'])}": {}, f"memory/{ref}/promote": {},
+        "review": {"ids": ["a"], "action": "confirm"}, "review/undo": {}, "models/probe": {},
+        "tasks/a/answer": {"agree": True, "question": "a"},
     }  # fmt: skip
     yield from (("GET", f"/api/v1/{path}", {"params": params}) for path, params in api.items())
     yield from (("GET", path, {"params": params}) for path, params in pages.items())
     yield from (("POST", f"/api/v1/{path}", {"json": body}) for path, body in bodies.items())
+    yield from (("POST", path, {"data": {"text": claim}}) for path in ("/check", "/sign-in", "/sign-out"))
+    yield "PATCH", f"/api/v1/memory/{ref}", {"json": {"text": f"{other}住在长安。"}}
+    yield "DELETE", f"/api/v1/memory/{draw.choice([9, ref + 1])}", {}
+    yield "PUT", "/api/v1/models", {"json": {}}
+    yield "PUT", "/api/v1/pages", {"json": {"name": other, "text": "[说明]馆员的按语"}}
+    yield "PUT", "/api/v1/sources/note.txt", {"content": claim.encode()}
+    yield "DELETE", "/api/v1/sources", {"params": {"source": "uploads/note.txt"}}
 
 
-async def tool_replies(url, token):
+def tool_calls(name, other):
+    title, draft = f"关于{name}", f"{name}的草稿"
+    return {
+        "ask": {"question": f"{name}是谁？"}, "search": {"query": name}, "locate": {"quotation": f"{name}生于"},
+        "graph": {"entity": name}, "engram_store": {"content": f"{name}见过{other}。", "title": title},
+        "engram_propose": {"content": f"{name}去过敦煌。", "title": draft}, "engram_recall": {"query": name},
+        "engram_search": {"query": name}, "engram_link": {"from": title, "to": "传记"}, "engram_open": {"title": title},
+        "engram_update": {"ref": title, "summary": other}, "engram_status": {"resolution": 1},
+        "engram_verify": {"claim": f"{name}住在敦煌。"}, "engram_confirm": {"ref": draft},
+        "engram_reject": {"ref": draft}, "engram_promote": {"ref": title}, "engram_remove": {"ref": title},
+        "engram_respond": {"condition": f"{name}住在哪里？"},
+    }  # fmt: skip
+
+
+async def tool_replies(url, token, calls):
+    """The names of all the tools, and for each call its tool, whether it failed, and its reply."""
     async with (
         httpx2.AsyncClient(headers=bearer(token), trust_env=False, timeout=60) as http,
         Client(streamable_http_client(f"{url}/mcp", http_client=http)) as client,
     ):
-        replies = []
-        for tool in (await client.list_tools()).tools:
-            required = tool.input_schema.get("required", [])
-            if tool.annotations and tool.annotations.read_only_hint:
-                for name in NAMES[:6]:
-                    replies.append(
-                        (tool.name, str((await client.call_tool(tool.name, dict.fromkeys(required, name))).content))
-                    )
-        return replies
+        results = [(tool, await client.call_tool(tool, arguments)) for tool, arguments in calls]
+        names = {tool.name for tool in (await client.list_tools()).tools}
+        return names, [(tool, one.is_error, one.content[0].text) for tool, one in results]
 
 
-@pytest.mark.parametrize("seed, role", [(1, "reader"), (2, "librarian")])
-def test_what_a_token_may_not_see_changes_no_reply(serve, tmp_path, seed, role):
+def by_characters(call):
+    """Texts that share characters are near, and no two passages are equally so."""
+    vectors = [[0.01] * 64 for _ in call.body["input"]]
+    for vector, text in zip(vectors, call.body["input"], strict=True):
+        for character in set(text):
+            code = zlib.crc32(character.encode())
+            vector[code % 64] += code // 64 % 1000 / 500 - 1
+    return vectors
+
+
+def timeless(text):
+    """In pieces, so that a failure shows the field that differs."""
+    return re.sub(r"\d{4}-\d\d-\d\d[T ][\d:+]+|(?<=\d\.\d\d)\d+", "", text).split(", ")
+
+
+def add_what_is_hidden(library, draw, shown, has_model):
+    library.add(*sorted(set(ARTICLES) - set(shown[2:])), collection="closed")
+    hidden = {path.name for path in ARTICLES} - {path.name for path in shown}
+    library.review.confirm(
+        *(one.id for one in library.graph.relations() if {at.source for at in one.evidence} <= hidden)
+    )
+    colleague = library.seen_by(library.tokens.holder(library.tokens.add("乙")))
+    for name in NAMES * 15:  # Enough to be indexed.
+        draw.choice([library, colleague]).memory.store(f"{name}住在敦煌第{draw.random()}窟。", layer="global")
+    if has_model:
+        library.models.embed()
+    # So that the caches hold what the owner saw.
+    library.graph.rank(), library.graph.health()
+    for name in ("玄奘", "鸠摩罗什", "道安"):
+        library.pages().page(name)
+
+
+@pytest.mark.parametrize("seed, role, has_model", [(1, "reader", False), (2, "librarian", False), (3, "reader", True)])
+def test_what_a_token_may_not_see_changes_no_reply(serve, tmp_path, request, seed, role, has_model):
     """Two libraries differ only in a closed collection, its curation and other people's memories."""
     draw, served = random.Random(seed), []
     shown = draw.sample(ARTICLES, 8)
+    if has_model:
+        model = request.getfixturevalue("model")
+        # It repeats what it is sent, so that what reaches a prompt reaches the reply.
+        model.script |= {
+            "embed": [by_characters],
+            "write": [lambda call: written(call.data["evidence"][0]["text"])],
+            "describe": [lambda call: {"description": json.dumps(call.data, ensure_ascii=False)}],
+            "card": [lambda call: {"card": call.data["request"]}],
+        }
     for folder in ("with", "without"):
-        with Library(tmp_path / folder) as library:
+        with Library(tmp_path / folder / "library") as library:
             library.add(*shown, collection="open")
             token = library.tokens.add("甲", role, collections="open", per_minute=10**5)
-            library.seen_by(library.tokens.holder(token)).memory.store("我在读玄奘的传记。", at="2026-05-08")
             if folder == "with":
-                library.add(*(set(ARTICLES) - set(shown[2:])), collection="closed")
-                hidden = {path.name for path in ARTICLES} - {path.name for path in shown}
-                relations = library.graph.relations()
-                library.review.confirm(*(one.id for one in relations if {at.source for at in one.evidence} <= hidden))
-                colleague = library.seen_by(library.tokens.holder(library.tokens.add("乙")))
-                for name in NAMES * 15:  # Enough to be indexed.
-                    draw.choice([library, colleague]).memory.store(
-                        f"{name}住在敦煌第{draw.random()}窟。", layer="global"
-                    )
-                # So that the caches hold what the owner saw.
-                library.graph.rank(), library.graph.health(), library.pages().page("玄奘")
-        served.append((serve("--library", tmp_path / folder), token))
+                add_what_is_hidden(library, draw, shown, has_model)
+            elif has_model:
+                library.models.embed()
+        served.append((serve("--library", library.path), token))
+    routes = list(iter_route_contexts(build_app(library, None).routes))
+    statuses, paths = defaultdict(set), (str(EXAMPLES.parent), str(tmp_path), str(Path.cwd()), str(Path.home()) + "/")
+    prompts = ([], [])
 
-    def timeless(text):
-        """Memories are numbered in one sequence for everyone, so a new one's number is left out too."""
-        return re.sub(r"\d{4}-\d\d-\d\d[T ][\d:+]+|(?<=\d\.\d\d)\d+|(?<=pending\": )\d+(?=, \"note)", "", text)
+    def compare(method, path, options):
+        replies = []
+        for (client, token), sent in zip(served, prompts, strict=True):
+            replies.append(client.request(method, path, headers=bearer(token), **options))
+            while has_model and model.calls:
+                sent.append(model.calls.pop(0).body)
+        first, second = replies
+        assert [first.status_code, *timeless(first.text)] == [second.status_code, *timeless(second.text)], (
+            path,
+            options,
+        )
+        assert prompts[0] == prompts[1], (path, options)
+        assert not any(one in first.text for one in paths), path
+        route = next(one for one in routes if method in (one.methods or [method]) and one.path_regex.match(path))
+        statuses[f"{method} {route.path}"].add(first.status_code)
+        return first
 
-    answered = 0
-    for method, path, options in (one for _ in range(12) for one in requests_of(draw)):
-        first, second = (client.request(method, path, headers=bearer(token), **options) for client, token in served)
-        assert (first.status_code, timeless(first.text)) == (second.status_code, timeless(second.text)), (path, options)
-        assert role != "reader" or str(EXAMPLES) not in first.text, path
-        answered += first.status_code == 200
-    first, second = (asyncio.run(tool_replies(client.url, token)) for client, token in served)
-    assert timeless(str(first)) == timeless(str(second)) and len(first) > 20 and answered > 250
-    assert str(EXAMPLES) not in str(first)
+    if has_model:
+        model.calls.clear()
+    compare("GET", "/openapi.json", {})
+    compare("POST", "/api/v1/memory", {"json": {"text": "我在读玄奘的传记。", "title": "传记", "at": "2026-05-08"}})
+    for name in draw.sample(NAMES, 10):
+        ref = compare("POST", "/api/v1/memory", {"json": {"text": f"{name}值得一读。"}}).json()["id"]
+        for one in requests_of(draw, shown, ref):
+            compare(*one)
+    calls = [one for name in NAMES[:6] for one in tool_calls(name, draw.choice(NAMES)).items()]
+    (tools, first), (_, second) = (asyncio.run(tool_replies(client.url, token, calls)) for client, token in served)
+    for one, other in zip(first, second, strict=True):
+        assert timeless(str(one)) == timeless(str(other)) and not any(path in one[2] for path in paths)
+
+    # A new tool or route fails here until `tool_calls` or `requests_of` has it.
+    assert {tool for tool, has_failed, _ in first if not has_failed} == tools
+    every = {f"{method} {one.path}" for one in routes if one.path != "/mcp" for method in one.methods or ["GET"]}
+    refused = FOR_ALL_COLLECTIONS | (FOR_LIBRARIANS if role == "reader" else set())
+    assert {name for name, seen in statuses.items() if min(seen) < 400} == every - refused - {"HEAD /openapi.json"}
+    assert all(403 in statuses[name] for name in refused)
+    if has_model:
+        assert {"embed", "write", "review"} <= {call.task for call in model.calls}
+
+
+def memory_of(library, name):
+    return library.seen_by(Person(name, "librarian")).memory
+
+
+def test_each_person_s_ids_follow_their_own_and_are_never_used_again(library, monkeypatch):
+    monkeypatch.setattr(memories, "_BLOCKS", 3)  # So that names meet in one block.
+    people = [memory_of(library, "甲"), library.memory, memory_of(library, "乙")]
+    ids = [[one.store(f"第{number}条").id for one in people] for number in range(2)]
+    for person, ref in zip(people, ids[1], strict=True):
+        person.update(ref, "改过的")
+        person.erase(ref)
+    ids.append([one.store("又一条").id for one in people])
+    assert [[ref - first for ref, first in zip(row, ids[0], strict=True)] for row in ids] == [[n] * 3 for n in range(3)]
+    assert ids[0][1] == 1 and len({ref for row in ids for ref in row}) == 9
+
+
+def test_the_longest_id_can_be_opened_and_read_by_javascript(library):
+    ids = {name: memory_of(library, name).store("一条").id for name in NAMES}
+    assert 10**15 < max(ids.values()) < 2**53
+    assert all(memory_of(library, name).open(f"#{ref}").memory.id == ref for name, ref in ids.items())
+
+
+def test_an_older_library_keeps_its_ids_and_its_projects(library, database):
+    library.memory.store("馆主的"), library.memory.store("甲的", pending=True)
+    with database() as db:
+        db.execute("UPDATE memories SET place = ? WHERE ref = 2", [f"甲\tproject\t{project_of('.')}"])
+        db.execute("DELETE FROM counters WHERE name LIKE 'ref of %'")
+    memory = memory_of(library, "甲")
+    assert project_of(".") not in memory.question(2)[1] and memory.confirm(2).text == "甲的"
+    new = memory.of(project="").store("甲的新记忆").id
+    assert [one.id for one in memory.latest()] == [new, 2] and library.memory.store("馆主的新记忆").id == 3
+    assert (memory.status().project, memory.projects()) == ("", [""])
+
+
+def test_a_waiting_memory_tells_nothing_of_others(tmp_path):
+    seen = []
+    for others in (0, 3):
+        with Library(tmp_path / str(others)) as library:
+            for _ in range(others):
+                memory_of(library, "乙").store("乙的", pending=True)
+            person = library.seen_by(Person("甲", "librarian"))
+            ref = person.memory.store("甲的").id
+            for text in ("改一次", "改两次"):
+                person.memory.of(agent=True).update(ref, text)
+            seen.append((person.review.waiting(), person.memory.question(ref)))
+    assert seen[0] == seen[1] and len({item.id for item in seen[0][0]}) == 2
+
+
+def test_another_s_memory_is_as_missing_as_one_that_never_was(library, serve):
+    client, token = serve(), bearer(library.tokens.add("甲"))
+    ref = memory_of(library, "乙").store("乙的", layer="global").id
+
+    def replies():
+        calls = [("GET", ""), ("PATCH", ""), ("POST", "/remove"), ("DELETE", "")]
+        found = [client.request(m, f"/api/v1/memory/{ref}{end}", json={"text": "x"}, headers=token) for m, end in calls]
+        return [(one.status_code, one.text) for one in (*found, client.get(f"/memory?open={ref}", headers=token))]
+
+    before = replies()
+    assert memory_of(library, "乙").erase(ref) == 1
+    assert before == replies() and {status for status, _ in before} == {404}
+
+
+def test_a_person_s_project_is_a_name_and_not_a_folder_of_the_server(library, monkeypatch, tmp_path):
+    memory_of(library, "甲").store("默认项目里的")
+    memory_of(library, "甲").of(project="~").store("另一个项目里的")
+    monkeypatch.chdir(tmp_path)
+    memory = memory_of(library, "甲")
+    assert [one.text for one in memory.latest()] == ["默认项目里的"]
+    assert (memory.status().project, memory.projects()) == ("", ["", "~"])
+
+
+def test_a_tool_s_note_names_the_server_s_folders_only_to_those_who_may_know(
+    two_collections, library, model, serve, tmp_path
+):
+    model.script["embed"] = [by_characters]
+    library.models.embed()
+    url = serve(YOUJU_BASE_URL="", YOUJU_MODEL="").url  # The note now says where to name an embedder.
+    for collections, may_know in (((), True), ("open", False)):
+        token = library.tokens.add("甲", "librarian", collections=collections)
+        _, replies = asyncio.run(tool_replies(url, token, [("search", {"query": "玄奘"})]))
+        assert "settings.toml" in replies[0][2] and (str(tmp_path) in replies[0][2]) == may_know
 
 
 def test_roles(two_collections, library, serve):

@@ -1,5 +1,7 @@
 """The MCP server: the library's tools, and the memory's. Whoever calls them has an agent's rights."""
 
+import os
+import re
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import wraps
@@ -17,6 +19,7 @@ from youju.library import Library
 from youju.library.memory import Memories
 from youju.memory.context import Kind, Layer, LinkKind
 from youju.memory.types import Memory
+from youju.settings_file import settings_path
 
 Result = dict[str, Any]
 Tool = TypeVar("Tool", bound=Callable[..., Any])
@@ -31,6 +34,9 @@ _INSTRUCTIONS = (
 )
 _IDLE_FIELDS = ("path", "highlights", "trace", "usage", "score", "thread", "entities")
 _LONGEST_RECALLED = 600
+# The fields of a result that hold our own words, which may name a path.
+MESSAGES = ("note", "detail")
+_FOLDERS = re.compile(r"(?<![^\s(（：'\"`])(?:[A-Za-z]:)?[/\\](?:[^\s/\\]+[/\\])+")
 
 
 class Approval(BaseModel):
@@ -57,35 +63,66 @@ def _entries(memories: list[Memory] | tuple[Memory, ...]) -> list[Result]:
     ]
 
 
-def _explained(function: Tool) -> Tool:
-    """The SDK hides the message of any other kind of error."""
-
-    @wraps(function)
-    def call(*arguments: Any, **named: Any) -> Any:
-        try:
-            return function(*arguments, **named)
-        except YoujuError as error:
-            raise ToolError(str(error)) from None
-
-    return call  # type: ignore[return-value]
+def own_folders(library: Library) -> tuple[str, ...]:
+    """Those to keep from the library's person; none for one who may know where the server keeps its files."""
+    if library.person.may("librarian") and not library.person.collections:
+        return ()
+    return str(library.path), os.path.dirname(settings_path())
 
 
-def _tool(server: MCPServer, *, reads_only: bool) -> Callable[[Tool], Tool]:
-    hints = ToolAnnotations(read_only_hint=True) if reads_only else ToolAnnotations(destructive_hint=False)
-    return lambda function: server.tool(annotations=hints, structured_output=False)(_explained(function))
+def without_folders(message: str, folders: tuple[str, ...]) -> str:
+    """Our own folders are known by name, because a pattern cannot tell where a path with spaces ends."""
+    for folder in sorted(filter(os.path.basename, folders), key=len, reverse=True):
+        message = message.replace(folder, os.path.basename(folder))
+    return _FOLDERS.sub("", message) if folders else message
+
+
+def _told(value: Any, folders: tuple[str, ...], field: str = "") -> Any:
+    if isinstance(value, dict):
+        return {name: _told(one, folders, name) for name, one in value.items()}
+    if isinstance(value, list):
+        return [_told(one, folders) for one in value]
+    # The project may be the one that the server was started with.
+    return without_folders(value, folders) if isinstance(value, str) and field in (*MESSAGES, "project") else value
+
+
+class _Tools:
+    def __init__(self, server: MCPServer, opener: Opener) -> None:
+        self._server = server
+        self._opener = opener
+
+    def adding(self, *, reads_only: bool) -> Callable[[Tool], Tool]:
+        hints = ToolAnnotations(read_only_hint=True) if reads_only else ToolAnnotations(destructive_hint=False)
+        return lambda function: self._server.tool(annotations=hints, structured_output=False)(self.explained(function))
+
+    def explained(self, function: Tool) -> Tool:
+        """Its result or its error, as the caller may read it. The SDK hides the message of any but a ToolError."""
+
+        @wraps(function)
+        def run(call: Call, **named: Any) -> Any:
+            folders: tuple[str, ...] = ("",)  # Discreet until it is known who calls.
+            try:
+                folders = own_folders(self._opener(call)[0])
+                result = function(call, **named)
+            except YoujuError as error:
+                raise ToolError(without_folders(str(error), folders)) from None
+            return _told(result, folders) if folders else result
+
+        return run  # type: ignore[return-value]
 
 
 def build_server(opener: Opener) -> MCPServer:
     server = MCPServer("youju", instructions=_INSTRUCTIONS, log_level="WARNING")
-    _add_library_tools(server, lambda call: opener(call)[0])
-    _add_reading_tools(server, lambda call: opener(call)[1].of(agent=True))
-    _add_writing_tools(server, lambda call: opener(call)[1].of(agent=True))
-    _add_confirming(server, lambda call: opener(call)[1])
+    tools = _Tools(server, opener)
+    _add_library_tools(tools, lambda call: opener(call)[0])
+    _add_reading_tools(tools, lambda call: opener(call)[1].of(agent=True))
+    _add_writing_tools(tools, lambda call: opener(call)[1].of(agent=True))
+    _add_confirming(tools, lambda call: opener(call)[1])
     return server
 
 
-def _add_library_tools(server: MCPServer, library: Callable[[Call], Library]) -> None:
-    tool = _tool(server, reads_only=True)
+def _add_library_tools(tools: _Tools, library: Callable[[Call], Library]) -> None:
+    tool = tools.adding(reads_only=True)
 
     @tool
     def ask(call: Call, question: str, collection: str = "") -> Result:
@@ -110,8 +147,8 @@ def _add_library_tools(server: MCPServer, library: Callable[[Call], Library]) ->
         return brief(network.path(entity, to) if to else network.neighbours(entity, limit=limit))  # type: ignore[no-any-return]
 
 
-def _add_reading_tools(server: MCPServer, memory: Callable[[Call], Memories]) -> None:
-    tool = _tool(server, reads_only=True)
+def _add_reading_tools(tools: _Tools, memory: Callable[[Call], Memories]) -> None:
+    tool = tools.adding(reads_only=True)
 
     @tool
     def engram_recall(call: Call, query: str, layer: Layer | None = None, limit: int = 3) -> Result:
@@ -143,8 +180,8 @@ def _add_reading_tools(server: MCPServer, memory: Callable[[Call], Memories]) ->
         return brief(memory(call).verify(claim))  # type: ignore[no-any-return]
 
 
-def _add_writing_tools(server: MCPServer, memory: Callable[[Call], Memories]) -> None:
-    tool = _tool(server, reads_only=False)
+def _add_writing_tools(tools: _Tools, memory: Callable[[Call], Memories]) -> None:
+    tool = tools.adding(reads_only=False)
 
     def storing(name: str, description: str, *, pending: bool) -> None:
         def store(
@@ -222,10 +259,10 @@ def _outcome(memory: Memory) -> Result:
     return {"id": memory.id, "status": memory.status, "layer": memory.layer, "confirmed": memory.confirmed}
 
 
-def _add_confirming(server: MCPServer, person: Callable[[Call], Memories]) -> None:
+def _add_confirming(tools: _Tools, person: Callable[[Call], Memories]) -> None:
     """The one place where a person's rights are used, and only on the person's own answer."""
 
-    @_explained
+    @tools.explained
     def shown(call: Call, ref: Ref) -> tuple[int, str]:
         return person(call).question(ref)
 
@@ -237,7 +274,7 @@ def _add_confirming(server: MCPServer, person: Callable[[Call], Memories]) -> No
             else Approval(confirm=False)
         )
 
-    @_tool(server, reads_only=False)
+    @tools.adding(reads_only=False)
     def engram_confirm(
         call: Call,
         ref: Ref,

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from youju.memory import keeping
-from youju.memory.context import KINDS, Context, one_of, project_of
+from youju.memory.context import KINDS, Context, one_of
 from youju.memory.keeping import Draft, Ref
 from youju.memory.recall import recall, search
 from youju.memory.superseding import with_successors
@@ -33,7 +33,7 @@ class Memories:
     """The memories that one caller sees: global ones, one project's, and one session's. A `ref` is an id or a title."""
 
     def __init__(self, store: Store, context: Context, *, offline: bool, scope: Scope | None = None) -> None:
-        self.context = context
+        self.context = keeping.with_default_project(store, context)
         self._store = store
         self._offline = offline
         self._scope = scope or Scope()
@@ -43,7 +43,7 @@ class Memories:
     ) -> Memories:
         """The same library from another folder or session; with `agent`, with only an agent's rights."""
         context = self.context._replace(
-            project=self.context.project if project is None else project_of(os.fspath(project)),
+            project=self.context.project if project is None else self.context.project_named(os.fspath(project)),
             session=self.context.session if session is None else " ".join(session.split()),
             is_agent=agent or self.context.is_agent,
         )
@@ -163,9 +163,9 @@ class Memories:
 
     def question(self, ref: Ref) -> tuple[int, str]:
         """What to ask a person before confirming, with a number to pass to `confirm` as `shown`."""
-        from youju.memory.review import item_of, to_decide
+        from youju.memory.review import question
 
-        return (row := to_decide(self._store, self.context, ref)).id, item_of(row).summary
+        return question(self._store, self.context, ref)
 
     def submit(self, ref: Ref) -> Memory:
         """Put an unconfirmed memory in the review queue, if it is not there."""
@@ -235,7 +235,7 @@ class Memories:
         """Those in which the same person has memories."""
         keeping.require_person(self.context)
         prefix = self.context._replace(project="").place("project")
-        return [place.removeprefix(prefix) for place in self._store.memories.places(prefix)]
+        return [self.context.name_of(place.removeprefix(prefix)) for place in self._store.memories.places(prefix)]
 
     def export(self, path: str | os.PathLike[str], *, all_projects: bool = False) -> int:
         from youju.memory.transfer import export_to

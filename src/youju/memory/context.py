@@ -25,11 +25,21 @@ class Context(NamedTuple):
     session: str = ""
     is_agent: bool = False
     owner: str = ""
+    # Where a named person's default project is kept: under "", or in an older library under the server's folder.
+    default: str | None = None
 
     @property
     def prefix(self) -> str:
         """How each of the owner's places begins."""
         return f"{self.owner}\t"
+
+    def project_named(self, name: str) -> str:
+        """A named person is at another machine. Looking their project up on this one would tell them of its folders."""
+        return (_checked(name) or self.default or "") if self.owner else project_of(name)
+
+    def name_of(self, project: str) -> str:
+        """As the caller knows it."""
+        return "" if project == self.default else project
 
     def place(self, layer: str) -> str:
         if one_of("layer", layer, LAYERS) == "session" and not self.session:
@@ -46,13 +56,17 @@ class Context(NamedTuple):
 
 def project_of(folder: str) -> str:
     """The root of the repository that holds the folder, or else the folder."""
-    if not folder.isprintable() or len(folder) > 1000:
-        raise InvalidInput("That cannot be a project. Name a folder.", "这不能作为项目。请给出文件夹。")
-    start = path = os.path.realpath(os.path.expanduser(folder))
+    start = path = os.path.realpath(os.path.expanduser(_checked(folder)))
     while not os.path.exists(os.path.join(path, ".git")):
         if path == (path := os.path.dirname(path)):
             return start
     return path
+
+
+def _checked(project: str) -> str:
+    if not project.isprintable() or len(project) > 1000:
+        raise InvalidInput("That cannot be a project. Name a folder.", "这不能作为项目。请给出文件夹。")
+    return project
 
 
 def layer_of(place: str) -> str:

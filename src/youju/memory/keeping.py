@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from datetime import date, datetime
 from typing import NamedTuple
 
-from youju.errors import InvalidInput
+from youju.errors import InvalidInput, UnknownSource
 from youju.memory.context import KINDS, LAYERS, LINK_KINDS, ORIGINS, Context, layer_of, one_of
 from youju.settings import MAX_MEMORY_CHARACTERS
 from youju.store.memories import FactRow, LinkRow, MemoryRow, State
@@ -21,6 +21,10 @@ Ref = int | str
 _INDEX_EVERY = 64
 _SESSION_SECONDS = 24 * 3600
 _LONGEST_LABEL = 500
+
+
+class UnknownMemory(InvalidInput, UnknownSource):
+    """A memory is its own source. One that is out of sight gets the same error as one that never was."""
 
 
 class Draft(NamedTuple):
@@ -39,6 +43,14 @@ class Draft(NamedTuple):
 
 def title_key(title: str) -> str:
     return key_of(title).replace(BAR, "")
+
+
+def with_default_project(store: Store, context: Context) -> Context:
+    """A named person's is not the server's working folder, unless they already have memories there."""
+    if not context.owner or context.default is not None:
+        return context
+    default = context.project if store.memories.has_notes(context.place("project")) else ""
+    return context._replace(project=default, default=default)
 
 
 def keep(store: Store, context: Context, draft: Draft, *, pending: bool = False) -> MemoryRow:
@@ -164,13 +176,13 @@ def _padded(day: re.Match[str]) -> str:
 def versions_of(store: Store, context: Context, ref: Ref) -> list[MemoryRow]:
     """By id, or by title, where the nearest layer and then the newest memory wins. Oldest version first."""
     sight, name = context.sight(), str(ref).strip()
-    number = re.fullmatch(r"(?:#|memory:)?([0-9]{1,15})", name)
+    number = re.fullmatch(r"(?:#|memory:)?([0-9]{1,16})", name)
     if number and (versions := store.memories.versions(int(number[1]), sight)):
         return versions
     if titled := store.memories.titled([title_key(name[:_LONGEST_LABEL])], sight):
         best = min(titled, key=lambda row: (row.state != "active", sight.places.index(row.place), -row.id))
         return store.memories.versions(best.ref, sight)
-    raise InvalidInput(
+    raise UnknownMemory(
         f"No memory here has the id or title {name[:60]!r}. Recall or list memories to see their ids.",
         f"这里没有编号或标题为 {name[:60]!r} 的记忆。可先召回或列出记忆以查看编号。",
     )

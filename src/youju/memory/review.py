@@ -1,12 +1,13 @@
 """What a person's decision does to a memory that waits, or that an agent stored."""
 
+import os
 import time
 from collections.abc import Mapping
 
 from youju.errors import InvalidInput
 from youju.governance.queue import Item, Queue, item_id
 from youju.language import say
-from youju.memory.context import Context, layer_of
+from youju.memory.context import Context
 from youju.memory.keeping import Ref, add, require_person, standing, title_key, versions_of
 from youju.store.memories import MemoryRow, Sight
 from youju.store.store import Store
@@ -15,8 +16,10 @@ MEMORY = "memory"
 _MOST_WAITING = 10_000
 
 
-def item_of(row: MemoryRow, standing: MemoryRow | None = None) -> Item:
-    where = row.place.split("\t")[2] or layer_of(row.place)
+def item_of(row: MemoryRow, version: int, standing: MemoryRow | None = None) -> Item:
+    owner, layer, where = row.place.split("\t")
+    # In an older library, a named person's project may be a path on the server.
+    where = (os.path.basename(where) if owner else where) or layer
     asks = {
         "removal": say("An agent asks to remove", "智能体请求移除"),
         "promotion": say("An agent asks to make global", "智能体请求设为全局"),
@@ -25,8 +28,9 @@ def item_of(row: MemoryRow, standing: MemoryRow | None = None) -> Item:
     if standing and standing.text != row.text:
         words = f"{standing.text} ⇒ {words}"
     summary = say(f"{asks} memory {row.ref} [{where}]: {words}", f"{asks}记忆 {row.ref} [{where}]：{words}")
+    id_, details = item_id(MEMORY, row.ref, version), {"memory": row.ref, "version": version}
     # The log gets no words of it, so that the memory can be erased.
-    return Item(item_id(MEMORY, row.id), MEMORY, summary, (), {"row": row.id}, bool(row.confirmed), f"memory {row.ref}")
+    return Item(id_, MEMORY, summary, (), details, bool(row.confirmed), f"memory {row.ref}")
 
 
 class MemoryReview:
@@ -36,15 +40,17 @@ class MemoryReview:
         self._store = store
         self._sight = Sight(("", *store.memories.places(Context("", owner=owner).prefix)), time.time())
         rows = store.memories.listed(self._sight, "pending", _MOST_WAITING)[::-1] + ([also] if also else [])
-        self._rows = {item_id(MEMORY, row.id): row for row in rows}
+        self._versions = store.memories.version_numbers(row.ref for row in rows)
+        # A row has no number if another process has just erased it.
+        self._rows = {item_id(MEMORY, row.ref, self._versions[row.id]): row for row in rows if row.id in self._versions}
 
     def waiting(self) -> list[Item]:
         current = self._store.memories.current([row.ref for row in self._rows.values()], self._sight)
         by_ref = {row.ref: row for row in current}
-        return [item_of(row, by_ref.get(row.ref)) for row in self._rows.values()]
+        return [item_of(row, self._versions[row.id], by_ref.get(row.ref)) for row in self._rows.values()]
 
     def find(self, item_id: str) -> Item | None:
-        return item_of(self._rows[item_id]) if item_id in self._rows else None
+        return item_of(row, self._versions[row.id]) if (row := self._rows.get(item_id)) else None
 
     def apply(self, decision_id: int, item: Item, action: str, changes: Mapping[str, str]) -> None:
         memories, row = self._store.memories, self._rows[item.id]
@@ -85,14 +91,24 @@ def to_decide(store: Store, context: Context, ref: Ref) -> MemoryRow:
     return row
 
 
+def question(store: Store, context: Context, ref: Ref) -> tuple[int, str]:
+    """The number of the version to decide, and what to ask about it."""
+    with store.reading():
+        row = to_decide(store, context, ref)
+        version = store.memories.version_numbers([row.ref])[row.id]
+    return version, item_of(row, version).summary
+
+
 def decide(store: Store, context: Context, ref: Ref, action: str, *, shown: int | None = None) -> MemoryRow:
-    """`shown` is the row that the person was looking at, which must still be the one to decide."""
+    """`shown` is the version that the person was looking at, which must still be the one to decide."""
     require_person(context)
     with store.writing():
         row = to_decide(store, context, ref)
-        if shown not in (None, row.id):
+        version = store.memories.version_numbers([row.ref])[row.id]
+        if shown not in (None, version):
             raise _changed(row)
-        Queue(store, [MemoryReview(store, context.owner, row)], context.owner).decide([item_of(row).id], action, {})
+        queue = Queue(store, [MemoryReview(store, context.owner, row)], context.owner)
+        queue.decide([item_of(row, version).id], action, {})
         return standing(versions_of(store, context, row.ref))
 
 

@@ -1,5 +1,6 @@
 """The rows of memories. An edit is a new row with the same `ref`, so that history stays and the index can follow."""
 
+import hashlib
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
@@ -7,6 +8,11 @@ from youju.store.database import Database, marks
 
 # Only an active row is ever recalled. A pending one is a proposal: of a memory, of a new version, or of a removal.
 State = Literal["active", "pending", "replaced", "removed", "rejected"]
+
+# Each owner counts in a block of refs, so that no id tells of another's memories. The library's owner has the first.
+_REFS_IN_A_BLOCK = 10**9
+_BLOCKS = 9 * 10**6  # The last ref is below 2**53, which JavaScript reads exactly.
+_LAST_REF = "ref of "  # With an owner's name, it names a counter.
 
 
 class MemoryRow(NamedTuple):
@@ -81,8 +87,11 @@ class Memories:
 
     def add(self, row: MemoryRow, facts: Sequence[FactRow], links: Sequence[LinkRow]) -> MemoryRow:
         """A row with no `ref` is a new memory."""
+        # Older libraries gave row ids as refs, so the owner goes on from the last of those.
+        sql = "INSERT INTO counters SELECT ?, c.last FROM counters c WHERE c.name = 'memories' ON CONFLICT DO NOTHING"
+        self._db.rows(sql, [_LAST_REF])
         id_ = self._db.next_id("memories")
-        row = row._replace(id=id_, ref=row.ref or id_)
+        row = row._replace(id=id_, ref=row.ref or self._next_ref(row.place.partition("\t")[0]))
         if row.thread and not row.turn:
             sql = "SELECT max(turn) FROM memories WHERE thread = ? AND place = ?"
             row = row._replace(turn=(self._db.value(sql, [row.thread, row.place]) or 0) + 1)
@@ -122,6 +131,11 @@ class Memories:
 
     def versions(self, ref: int, sight: Sight) -> list[MemoryRow]:
         return sorted(self._where("m.ref IN ({})", [ref], sight))
+
+    def version_numbers(self, refs: Iterable[int]) -> dict[int, int]:
+        """By row id, from 1. A row id counts everyone's rows, so a person is shown this instead."""
+        sql = "SELECT id, row_number() OVER (PARTITION BY ref ORDER BY id) FROM memories WHERE ref IN ({})"
+        return dict(self._db.rows_among(sql, set(refs)))
 
     def titled(self, keys: Iterable[str], sight: Sight) -> list[MemoryRow]:
         return sorted(
@@ -168,6 +182,10 @@ class Memories:
     def places(self, prefix: str) -> list[str]:
         sql = "SELECT DISTINCT place FROM memories WHERE substr(place, 1, ?) = ? ORDER BY 1"
         return [place for (place,) in self._db.rows(sql, [len(prefix), prefix])]
+
+    def has_notes(self, place: str) -> bool:
+        """Whether it holds a memory outside any thread, which an index tells at once."""
+        return bool(self._db.rows("SELECT 1 FROM memories WHERE thread = '' AND place = ? LIMIT 1", [place]))
 
     def counts(self, sight: Sight) -> list[tuple[str, str, str, int]]:
         """By place, state and kind."""
@@ -251,6 +269,18 @@ class Memories:
             self._db.rows_among(f"DELETE FROM {table} WHERE {column} IN ({{}})", refs)
         unnamed = "NOT EXISTS (SELECT 1 FROM memory_names WHERE key = entity)"
         self._db.run_many(f"DELETE FROM profiles WHERE entity = ? AND substr(scope, 1, 1) <> '[' AND {unnamed}", keys)
+
+    def _next_ref(self, owner: str) -> int:
+        counter = _LAST_REF + owner
+        if not self._db.rows("SELECT 1 FROM counters WHERE name = ?", [counter]):
+            counters = self._db.rows("SELECT name, last FROM counters")
+            taken = {last // _REFS_IN_A_BLOCK for name, last in counters if name.startswith(_LAST_REF)}
+            # From the name, as the next free block would tell how many people came before.
+            block = int.from_bytes(hashlib.sha256(owner.encode()).digest()) % _BLOCKS
+            while block in taken:
+                block = (block + 1) % _BLOCKS
+            self._db.rows("INSERT INTO counters VALUES (?, ?)", [counter, block * _REFS_IN_A_BLOCK])
+        return self._db.next_id(counter)
 
     def _where(self, condition: str, values: Iterable[object], sight: Sight) -> list[MemoryRow]:
         seen, parameters = visible(sight)
