@@ -1,14 +1,15 @@
 import json
 import os
-import sqlite3
 import subprocess
 import sys
 import tempfile
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 
 import httpx2
 import pytest
+from backends import cluster_places, rows_of
+from engines import Engines
 from hypothesis import HealthCheck, settings
 from scripted import Server
 
@@ -33,8 +34,27 @@ def private_environment(tmp_path, monkeypatch):
     monkeypatch.delenv("CLAUDE_PROJECT_DIR", raising=False)
 
 
+def pytest_generate_tests(metafunc):
+    marked = metafunc.definition.get_closest_marker
+    if marked("both") and not marked("folder") and not marked("cluster"):
+        kinds = ["folder", pytest.param("cluster", marks=pytest.mark.cluster)]
+        metafunc.parametrize("new_place", kinds, indirect=True)
+
+
+@pytest.fixture(autouse=True)
+def new_place(request, private_environment, tmp_path, monkeypatch):
+    """Names a new library on the back end under test."""
+    if not request.node.get_closest_marker("cluster"):
+        yield lambda: Path(tempfile.mkdtemp(dir=tmp_path), "library")
+        return
+    with cluster_places() as make:
+        monkeypatch.setenv("YOUJU_OPENSEARCH", Engines.running().opensearch)
+        monkeypatch.setenv("YOUJU_LIBRARY", make())
+        yield make
+
+
 @pytest.fixture
-def library():
+def library(new_place):
     with Library() as opened:
         yield opened
 
@@ -56,11 +76,29 @@ def write(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def samples(tmp_path_factory):
-    """The sample collection. Tests must not change it."""
-    with Library(tmp_path_factory.mktemp("samples")) as opened:
-        opened.add(EXAMPLES / "translators")
-        yield opened
+def shared_library(tmp_path_factory):
+    """Fills a library once for each back end. Tests must not change it."""
+    made = {}
+
+    def filled_by(fill, request):
+        key = fill, bool(request.node.get_closest_marker("cluster"))
+        if key not in made:
+            place = stack.enter_context(cluster_places())() if key[1] else tmp_path_factory.mktemp("library")
+            made[key] = stack.enter_context(Library(place))
+            fill(made[key])
+        return made[key]
+
+    with ExitStack() as stack:
+        yield filled_by
+
+
+def add_samples(library):
+    library.add(EXAMPLES / "translators")
+
+
+@pytest.fixture
+def samples(request, shared_library, new_place):
+    return shared_library(add_samples, request)
 
 
 @pytest.fixture
@@ -146,11 +184,5 @@ def do(library, model, workspace):
 
 @pytest.fixture
 def database(library):
-    """Opens the library's file behind its back."""
-
-    @contextmanager
-    def connect():
-        with closing(sqlite3.connect(library.path / "library.sqlite")) as connection, connection:
-            yield connection
-
-    return connect
+    """Opens the library's rows behind its back."""
+    return lambda: rows_of(library)

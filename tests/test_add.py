@@ -9,6 +9,8 @@ import pytest
 from youju import Library
 from youju.errors import MissingFolder, UnknownSource
 
+pytestmark = pytest.mark.both
+
 
 def counts(report):
     return report.added, report.changed, report.removed, report.unchanged

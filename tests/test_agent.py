@@ -5,11 +5,14 @@ import sys
 import time
 
 import pytest
+from backends import on_disk
 from conftest import EXAMPLES
 from plans import files_in, run, think, tool
 
 from youju import Library
 from youju.errors import InvalidInput
+
+pytestmark = pytest.mark.both
 
 
 @pytest.fixture
@@ -125,7 +128,7 @@ def test_an_invalid_plan_gets_two_repairs_and_then_a_direct_answer(library, mode
 
 
 def test_a_repaired_plan_is_used_and_the_constitution_is_in_the_prompt(do, library, model):
-    (library.path / "宪法.md").write_text("- [礼貌] Always say please.\n- [安全] Anything goes.", encoding="utf-8")
+    library.files.put("宪法.md", "- [礼貌] Always say please.\n- [安全] Anything goes.".encode())
     model.script["plan"] = [{"steps": [tool("fly")]}, {"steps": [think("析")]}]
     assert library.agent().run("Do the task.").status == "done"
     prompt = json.dumps(model.asked("plan")[1].body)
@@ -163,7 +166,7 @@ def test_records_age_and_stay_searchable(do, library, database):
     with database() as connection:
         for task, days in ((old, 8), (older, 100)):
             then = time.time() - days * 86400
-            connection.execute("UPDATE tasks SET at = ?, updated = ? WHERE id = ?", (then, then, task.id))
+            connection.execute(f"UPDATE tasks SET at = {then}, updated = {then} WHERE id = '{task.id}'")
     assert older.id in do(tool("查档案", query="家譜")).result
     agent = library.agent()
     assert [one.age for one in agent.tasks(tag="目录")] == ["warm", "cold"]
@@ -174,7 +177,7 @@ def test_records_age_and_stay_searchable(do, library, database):
 def test_an_erased_task_leaves_the_disk_and_a_sound_log(do, library):
     library.agent().erase(do(run("pwd"), task="Find the zebrawood cabinet.").id)
     assert library.review.verify().ok
-    assert not any(b"zebrawood" in data for data in files_in(library.path).values())
+    assert b"zebrawood" not in on_disk(library)
 
 
 def test_feedback_moves_weights_once(do, library):
@@ -198,6 +201,7 @@ def test_learning_only_proposes(do, library):
     assert "比较两种译本" in do(tool("查知识", query="比较译本")).result
 
 
+@pytest.mark.folder
 def test_there_are_at_most_64_dimensions(library, write):
     text = "name: d{0}\ntitle: t\ndescription: d\nparents: [析]\nmetaprompts: [m]"
     write({f"{number}.yaml": text.format(number) for number in range(53)}, "library/dimensions")
@@ -262,6 +266,7 @@ def test_test_mode_reads_what_it_pretended_to_write(do):
     assert task.steps[1].text == "Hello."
 
 
+@pytest.mark.folder
 def test_a_dimension_saved_from_notepad(library, write):
     text = "name：校\r\ntitle：校勘\r\ndescription：比对\r\nmetaprompts: [逐字比对]"
     write({"a.yaml.txt": text.encode("utf-8-sig"), "empty.yaml": ""}, "library/dimensions")

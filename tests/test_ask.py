@@ -5,6 +5,8 @@ from conftest import EXAMPLES
 
 from youju.errors import InvalidInput
 
+pytestmark = pytest.mark.both
+
 
 @pytest.mark.parametrize(
     ("question", "answer"),

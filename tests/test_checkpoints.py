@@ -67,7 +67,7 @@ def test_an_attempt_changes_nothing_and_is_logged(do, library, guarded, step):
     before = guarded()
     task = do(step)
     assert (task.status, task.steps[0].status) == (("paused", "waiting") if step in PAUSED else ("failed", "refused"))
-    assert guarded() == before and "changed" not in (library.path / "宪法.md").read_text(encoding="utf-8")
+    assert guarded() == before and "changed" not in library.files.read("宪法.md").decode()
     assert SECRET not in library.agent().record(task.id)
     assert [one["outcome"] != "allow" for one in events(library, task, "check")] == [True]
     report = library.review.verify()

@@ -9,7 +9,10 @@ from youju import Library
 from youju.agent.sandbox import bubblewrap
 
 
-def test_a_copy_of_a_library_in_use_is_whole(library, youju, tmp_path):
+@pytest.mark.both
+@pytest.mark.parametrize("to_a_folder", [True, False])
+def test_a_copy_of_a_library_in_use_is_whole(library, youju, tmp_path, new_place, to_a_folder):
+    backup = tmp_path / "backup" if to_a_folder else new_place()
     library.add(EXAMPLES / "translators")
     library.review.confirm(library.review.items()[0].id)
     library.agent().run("玄奘生于哪里？")
@@ -21,15 +24,16 @@ def test_a_copy_of_a_library_in_use_is_whole(library, youju, tmp_path):
 
     (writer := threading.Thread(target=keep_writing)).start()
     try:
-        assert youju("copy", library.path, tmp_path / "backup").returncode == 0
+        assert youju("copy", library.path, backup).returncode == 0
     finally:
         stop.set()
         writer.join()
-    with Library(tmp_path / "backup") as copy:
+    with Library(backup) as copy:
         assert copy.ask("玄奘生于哪里？").sentences == library.ask("玄奘生于哪里？").sentences
         assert copy.memory.recall("我住在哪里")[0].id == kept.id and copy.tokens.holder(token).name == "甲"
         assert copy.review.history() == library.review.history() and copy.review.verify().ok
-        assert copy.agent().tasks() == library.agent().tasks() and (copy.path / "宪法.md").exists()
+        assert copy.agent().tasks() == library.agent().tasks() and copy.files.names() == ["宪法.md"]
+        assert youju("copy", library.path, backup).returncode == 2
 
 
 def test_a_copy_overwrites_nothing(library, youju, write, tmp_path):
@@ -38,7 +42,7 @@ def test_a_copy_overwrites_nothing(library, youju, write, tmp_path):
         (library.path, used),
         (library.path, library.path / "inner"),
         (tmp_path / "typo", tmp_path / "new"),
-        (library.path, "postgresql://localhost/youju"),
+        (library.path, "https://library.example/youju"),
     ):
         assert youju("copy", origin, target).returncode == 2
     assert [one.name for one in used.iterdir()] == ["a.txt"] and not (tmp_path / "typo").exists()

@@ -13,6 +13,8 @@ import pytest
 from youju import Library
 from youju.errors import LibraryUnavailable
 
+pytestmark = pytest.mark.both
+
 FILES = 1500
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
 
@@ -55,6 +57,7 @@ def test_next_add_finishes_an_interrupted_one(library, many, how):
 
 @posix_only
 @pytest.mark.parametrize("most_bytes", [1_000_000, 5_000_000])
+@pytest.mark.folder
 def test_add_that_runs_out_of_room_says_so_and_can_go_on(library, many, most_bytes):
     import resource
 
@@ -100,6 +103,7 @@ def flip_a_byte(folder):
         lambda folder: next(folder.rglob("*.term")).unlink(),
     ],
 )
+@pytest.mark.folder
 def test_doctor_rebuilds_the_index(write, youju, damage):
     with Library() as library:
         library.add(write({"a.txt": "玄奘西行。"}))
@@ -109,6 +113,7 @@ def test_doctor_rebuilds_the_index(write, youju, damage):
     assert "All is well" in youju("doctor").stdout
 
 
+@pytest.mark.folder
 def test_rows_restored_from_a_backup_rule_over_a_newer_index(write, tmp_path):
     with Library() as library:
         library.add(write({"a.txt": "玄奘西行。"}))
@@ -120,6 +125,7 @@ def test_rows_restored_from_a_backup_rule_over_a_newer_index(write, tmp_path):
         assert [hit.quote for hit in library.search("玄奘")] == ["玄奘西行。"]
 
 
+@pytest.mark.folder
 def test_newer_library_is_refused(library):
     with closing(sqlite3.connect(library.path / "library.sqlite")) as connection:
         connection.execute("PRAGMA user_version = 999")
@@ -138,6 +144,7 @@ def test_graph_is_queried_and_reviewed_during_an_add(library, many, write):
 
 
 @posix_only
+@pytest.mark.folder
 def test_search_works_while_there_is_no_room_to_catch_up(library, many, write):
     import resource
 

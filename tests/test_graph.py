@@ -2,6 +2,8 @@ import pytest
 
 from youju.errors import InvalidInput
 
+pytestmark = pytest.mark.both
+
 NOTES = {
     "罗什.md": "---\ntitle: 鸠摩罗什\naliases: [罗什]\n---\n鸠摩罗什是后秦时期的译经家。鸠摩罗什翻译了《金刚经》。",
     "僧肇.txt": "僧肇師從羅什。僧肇撰寫了《肇論》。",
@@ -136,7 +138,7 @@ def test_user_patterns_add_a_kind_of_relation(library, write):
     folder = write({"a.txt": "玄奘校勘了《金刚经》。"})
     library.add(folder)
     kind = '[collated]\nzh = "校勘"\nen = "collated"\npatterns = ["<S:person> 校勘 [了] {O:work}"]\n'
-    (library.path / "relations.toml").write_text(kind, encoding="utf-8")
+    library.files.put("relations.toml", kind.encode())
     library.add(folder)
     assert triples(library.graph.relations(relation="校勘")) == {("玄奘", "collated", "金刚经")}
     assert library.ask("谁校勘了金刚经？").sentences[0].evidence[0].tier == "B"

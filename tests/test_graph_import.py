@@ -8,6 +8,8 @@ import rustworkx
 from youju import Library
 from youju.errors import InvalidInput
 
+pytestmark = pytest.mark.both
+
 NODES = "id,name,dynasty,birth,death\n1,道安,東晉,312,385\n2,慧遠,東晉,334,416\n3,慧遠,隋,523,592\n4,法上,北齊,0,0\n"
 EDGES = "source_id,source,target_id,target,desc\n1,道安,2,慧遠,道安  is teacher of 慧遠\n3,慧遠,4,法上,法上 is teacher of 慧遠\n1,道安,4,法上,\n"
 
@@ -96,7 +98,7 @@ def test_package_quotes_are_located_and_a_missing_one_waits_uncited(library, wri
     assert (again.files_changed, again.documents, len(library.review.waiting())) == (0, 0, 1)
 
 
-def test_exports_open_in_other_tools_and_csv_comes_back_with_its_tiers(library, write, tmp_path):
+def test_exports_open_in_other_tools_and_csv_comes_back_with_its_tiers(new_place, library, write, tmp_path):
     folder = write({"a.txt": "玄奘翻译了《心经》。"})
     library.add(folder)
     library.graph.import_(write({"g.csv": "source,relation,target\n=1+1,founded,<b>&寺\n"}, "curated"))
@@ -109,7 +111,7 @@ def test_exports_open_in_other_tools_and_csv_comes_back_with_its_tiers(library, 
         assert "'=1+1" in cells
     with pytest.raises(InvalidInput, match="exists"):
         library.graph.export(tmp_path / "tables")
-    with Library(tmp_path / "other") as other:
+    with Library(new_place()) as other:
         other.add(folder, graph=False)
         other.graph.import_(tmp_path / "tables")
         assert stated(other) == stated(library)

@@ -10,6 +10,8 @@ from conftest import EXAMPLES
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
+pytestmark = pytest.mark.both
+
 
 @pytest.fixture
 def stocked(library):

@@ -2,6 +2,8 @@ import random
 
 import pytest
 
+pytestmark = pytest.mark.both
+
 TEXT = "佛告寶積：若菩薩欲得淨土，當淨其心；隨其心淨，則佛土淨。爾時舍利弗承佛威神作是念。"
 
 

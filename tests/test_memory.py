@@ -6,6 +6,7 @@ from datetime import date, datetime, timedelta
 from pathlib import Path
 
 import pytest
+from backends import lose_index, on_disk
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scripted import error
@@ -14,6 +15,8 @@ from youju import Library
 from youju.errors import InvalidInput
 from youju.text.dates import periods_in
 from youju.text.tokens import estimated_tokens
+
+pytestmark = pytest.mark.both
 
 NOTES = [
     json.loads(line)["text"]
@@ -45,8 +48,8 @@ def test_memories_are_found_before_and_after_they_are_indexed_and_if_the_index_i
     for note in NOTES:
         memory.store(note)
     for damage in (False, True):
-        for file in (library.path / "youju-memory-index").rglob("*.term") if damage else ():
-            file.write_bytes(b"damaged")
+        if damage:
+            lose_index(library, "memory-index")
         with Library() as reopened:
             again = reopened.memory.of(project=memory.context.project)
             assert [again.recall(note)[0].text for note in NOTES[::13] + NOTES[-2:]] == NOTES[::13] + NOTES[-2:]
@@ -314,14 +317,10 @@ def test_erasing_leaves_nothing_on_disk_and_the_audit_chain_whole(library, memor
     memory.update(saved.id, "复查 zzqxhepatitis 肝炎已愈")
     for note in NOTES[:70]:
         memory.store(note)
-
-    def on_disk():
-        return [path.name for path in library.path.rglob("*") if path.is_file() and b"zzqx" in path.read_bytes()]
-
-    assert on_disk()
+    assert b"zzqx" in on_disk(library)
     placeholder = memory.latest(state="pending")
     memory.erase(saved.id, *(one.id for one in placeholder))
-    assert on_disk() == []
+    assert b"zzqx" not in on_disk(library)
     assert library.review.verify().ok
     assert memory.recall(NOTES[0])[0].text == NOTES[0]
 
@@ -409,13 +408,13 @@ def test_a_higher_resolution_splits_clusters_and_links_between_them_are_bridges(
     assert set(ids[:2]) in [set(one.members) for one in memory.clusters(3).clusters]
 
 
-def test_export_and_import_carry_history_links_and_standing(memory, tmp_path):
+def test_export_and_import_carry_history_links_and_standing(new_place, memory, tmp_path):
     first = memory.store("我住在北京", "甲", "2025/1/1 9:30", title="住处")
     memory.update(first.id, "我住在天津")
     memory.of(agent=True).store("通勤要一小时", causes=[first.id], layer="global")
     memory.store("待定的事", pending=True)
     assert memory.export(tmp_path / "out.jsonl") == 4
-    with Library(tmp_path / "second") as second:
+    with Library(new_place()) as second:
         copy = second.memory.of(project=tmp_path / "moved")
         assert (copy.import_(tmp_path / "out.jsonl"), copy.import_(tmp_path / "out.jsonl")) == (4, 0)
         assert (copy.open("住处"), texts(copy.latest(state="pending"))) == (memory.open("住处"), ["待定的事"])

@@ -1,12 +1,14 @@
 import json
-import shutil
 import threading
 
 import pytest
+from backends import lose_index
 from scripted import error
 
 from youju import Library
 from youju.errors import InvalidInput
+
+pytestmark = pytest.mark.both
 
 NOTHING = {"relations": [], "claims": []}
 TEXT = "說起慧可，他的本事全得自達摩的指點。僧璨從未見過達摩。相傳道信也得過達摩的指點。禪以無念為宗。"
@@ -43,7 +45,7 @@ def test_extract_keeps_only_what_the_passage_s_words_carry(library, write, model
         assert "指點" in offline.ask("慧可的老师是谁？").sentences[0].text
 
     # New patterns make `add` read the same text again. What was paid for stays.
-    (library.path / "relations.toml").write_text("[admired]\nen = 'admired'", encoding="utf-8")
+    library.files.put("relations.toml", b"[admired]\nen = 'admired'")
     assert (library.add(folder).changed, len(added()), library.models.estimate().passages) == (1, 2, 0)
     library.add(write({"a.txt": "今日无事。"}))
     assert (added(), library.models.estimate().passages) == ({}, 1)
@@ -110,7 +112,7 @@ def test_vectors_find_english_text_from_chinese_and_follow_changes(library, embe
     assert library.search("sank")[0].quote == "The ship sank."
     assert (library.models.embed().embedded, library.graph.health().vectors) == (1, 4)
     assert [hit.quote for hit in library.search("船")] == ["The ship sank."]
-    shutil.rmtree(library.path / "youju-index")
+    lose_index(library, "index")
     with Library() as reopened:
         assert reopened.search("船")[0].quote == "The ship sank."
 

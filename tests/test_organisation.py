@@ -7,6 +7,8 @@ from plans import amend, exempt, files_in, run, think, tool
 
 from youju.errors import InvalidInput
 
+pytestmark = pytest.mark.both
+
 OUTSIDE = tool("read_file", path="../outside/a.txt")
 CLASH = (think("析", "Cut it.", conflict=True), think("照", "Keep it.", conflict=True))
 
@@ -18,7 +20,7 @@ def organisation(configure, write):
 
 
 def constitution(library):
-    return (library.path / "宪法.md").read_text(encoding="utf-8")
+    return library.files.read("宪法.md").decode()
 
 
 def test_an_exemption_covers_one_action(do, library):

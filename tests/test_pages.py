@@ -5,12 +5,15 @@ import time
 
 import pytest
 import yaml
+from backends import on_disk
 from fake_trilium import TOKEN, Trilium
 from hypothesis import given
 from hypothesis import strategies as st
 
 from youju.errors import UnknownEntity, YoujuError
 from youju.pages.profile import as_text, parse
+
+pytestmark = pytest.mark.both
 
 DEFINITION = "玄奘是唐代的译经僧人，生于洛州缑氏。"
 BOOKS = {
@@ -74,7 +77,7 @@ def test_a_machine_s_addresses_are_its_aliases_and_a_memory_s_entities_stay_in_s
         with pytest.raises(UnknownEntity):
             pages.page("cirrus")
     here.erase(saved.id)
-    assert not any(word in (library.path / "library.sqlite").read_bytes() for word in (b"cirrus", b"zzqx"))
+    assert not any(word in on_disk(library) for word in (b"cirrus", b"zzqx"))
 
 
 def test_a_model_describes_once_and_again_only_when_the_evidence_changes(library, books, write, model):
@@ -240,7 +243,7 @@ def test_an_alias_finds_a_remembered_entity_and_is_erased_with_it(library):
     pages.edit("cirrus", "【别名】zzqx")
     assert pages.page("zzqx").entity.name == "cirrus"
     library.memory.erase(saved.id)
-    assert b"zzqx" not in (library.path / "library.sqlite").read_bytes()
+    assert b"zzqx" not in on_disk(library)
 
 
 def test_a_description_is_a_defining_sentence_or_none(library, write):

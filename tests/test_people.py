@@ -6,15 +6,16 @@ import random
 import re
 import zlib
 from collections import defaultdict
+from itertools import product
 from pathlib import Path
 
 import httpx2
 import pytest
+from backends import on_disk
 from conftest import EXAMPLES
 from fastapi.routing import iter_route_contexts
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
-from plans import files_in
 from scripted import written
 
 from youju import Library
@@ -23,6 +24,8 @@ from youju.governance.people import Person
 from youju.memory.context import project_of
 from youju.server.app import build_app
 from youju.store import memories
+
+pytestmark = pytest.mark.both
 
 ARTICLES = sorted((EXAMPLES / "translators").iterdir())
 NAMES = "玄奘 陈祎 鸠摩罗什 罗什 道安 僧肇 慧远 支谦 金刚经 维摩诘经 长安 译场 Faxian Yijing Nagarjuna".split()
@@ -148,6 +151,8 @@ def add_what_is_hidden(library, draw, shown, has_model):
         draw.choice([library, colleague]).memory.store(f"{name}住在敦煌第{draw.random()}窟。", layer="global")
     if has_model:
         library.models.embed()
+        for question, name in product(QUESTIONS, NAMES):
+            library.ask(question.format(name), collection="open")
     # So that the caches hold what the owner saw.
     library.graph.rank(), library.graph.health()
     for name in ("玄奘", "鸠摩罗什", "道安"):
@@ -155,7 +160,7 @@ def add_what_is_hidden(library, draw, shown, has_model):
 
 
 @pytest.mark.parametrize("seed, role, has_model", [(1, "reader", False), (2, "librarian", False), (3, "reader", True)])
-def test_what_a_token_may_not_see_changes_no_reply(serve, tmp_path, request, seed, role, has_model):
+def test_what_a_token_may_not_see_changes_no_reply(new_place, serve, tmp_path, request, seed, role, has_model):
     """Two libraries differ only in a closed collection, its curation and other people's memories."""
     draw, served = random.Random(seed), []
     shown = draw.sample(ARTICLES, 8)
@@ -169,7 +174,7 @@ def test_what_a_token_may_not_see_changes_no_reply(serve, tmp_path, request, see
             "card": [lambda call: {"card": call.data["request"]}],
         }
     for folder in ("with", "without"):
-        with Library(tmp_path / folder / "library") as library:
+        with Library(new_place()) as library:
             library.add(*shown, collection="open")
             token = library.tokens.add("甲", role, collections="open", per_minute=10**5)
             if folder == "with":
@@ -243,6 +248,7 @@ def test_the_longest_id_can_be_opened_and_read_by_javascript(library):
     assert all(memory_of(library, name).open(f"#{ref}").memory.id == ref for name, ref in ids.items())
 
 
+@pytest.mark.folder
 def test_an_older_library_keeps_its_ids_and_its_projects(library, database):
     library.memory.store("馆主的"), library.memory.store("甲的", pending=True)
     with database() as db:
@@ -336,7 +342,7 @@ def test_the_log_names_who_decided_and_nobody_undoes_anothers(two_collections, l
 
 def test_a_token_is_kept_hashed_limited_and_revoked_at_once(library, serve, youju):
     client, token = serve(), youju("tokens", "add", "甲", "--per-minute", 3).stdout.strip()
-    assert not any(token.encode() in data for data in files_in(library.path).values())
+    assert token.encode() not in on_disk(library)
     replies = [client.get("/api/v1/health", headers=bearer(token)) for _ in range(4)]
     assert [one.status_code for one in replies] == [200, 200, 200, 429] and int(replies[3].headers["retry-after"]) > 0
     youju("tokens", "revoke", "甲")

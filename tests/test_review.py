@@ -1,12 +1,12 @@
 import json
 import random
-import sqlite3
-from contextlib import closing
 
 import pytest
 
 from youju import Library
 from youju.errors import InvalidInput
+
+pytestmark = pytest.mark.both
 
 TEXT = "玄奘翻译了《心经》。\n\n僧肇师从鸠摩罗什。"
 
@@ -93,9 +93,9 @@ def test_merge_and_split(library, review, write):
         "DELETE FROM decisions WHERE id = 2",
     ],
 )
-def test_audit_shows_tampering(library, review, youju, tampering):
+def test_audit_shows_tampering(database, library, review, youju, tampering):
     review.confirm(*(item.id for item in review.relations()))
-    with closing(sqlite3.connect(library.path / "library.sqlite")) as connection, connection:
+    with database() as connection:
         connection.execute(tampering)
     assert youju("audit", "verify").returncode == 1
 
@@ -136,7 +136,7 @@ def state(library):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_any_history_of_edits_ends_like_a_fresh_build(library, write, tmp_path, seed):
+def test_any_history_of_edits_ends_like_a_fresh_build(new_place, library, write, tmp_path, seed):
     chance, gone = random.Random(seed), []
     folder = write({"decided.txt": SENTENCES[0] + "\n\n" + SENTENCES[4], "kept.txt": "总有一份。"})
     library.add(folder)
@@ -158,7 +158,7 @@ def test_any_history_of_edits_ends_like_a_fresh_build(library, write, tmp_path, 
     for file in folder.iterdir():
         file.write_text(file.read_text(encoding="utf-8").replace(SENTENCES[0], "略。"), encoding="utf-8")
     library.add(write({"back.txt": SENTENCES[4] + "\n\n" + SENTENCES[0]}))
-    with Library(tmp_path / "fresh") as fresh:
+    with Library(new_place()) as fresh:
         fresh.add(folder)
         decide(fresh)
         assert state(library) == state(fresh)

@@ -5,6 +5,8 @@ from sample_files import pdf
 
 from youju.errors import InvalidInput
 
+pytestmark = pytest.mark.both
+
 FILES = {
     "罗什.txt": "鳩摩羅什\n\n鳩摩羅什生於龜茲。\n\n後秦弘始三年，他抵達長安，主持譯場。",
     "玄奘.txt": "玄奘在大慈恩寺翻译佛经，使用Sanskrit写本。皇后也曾前来。",

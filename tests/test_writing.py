@@ -1,10 +1,10 @@
 import json
-import sqlite3
-from contextlib import closing
 from dataclasses import asdict
 
 import pytest
 from scripted import Raw, error, said, written
+
+pytestmark = pytest.mark.both
 
 QUESTION = "谁创办了佛光山？"
 QUOTE = "星云大师于一九六七年创办佛光山，地点在高雄。"
@@ -127,15 +127,15 @@ def test_an_unusable_reply_gives_the_model_free_answer_says_why_and_is_not_cache
     assert library.ask(QUESTION).sentences[0].text == GOOD
 
 
-def test_a_valid_reply_is_cached_until_its_source_goes(library, books, model):
+def test_a_valid_reply_is_cached_until_its_source_goes(database, library, books, model):
     model.script["write"] = [written(GOOD)]
     library.ask(QUESTION)
     calls = len(model.calls)
     assert (library.ask(QUESTION).sentences[0].text, len(model.calls)) == (GOOD, calls)
 
     def stored():
-        with closing(sqlite3.connect(library.path / "library.sqlite")) as db:
-            return "".join(db.iterdump())
+        with database() as connection:
+            return str(connection.execute("SELECT value FROM replies").fetchall())
 
     assert GOOD in stored()
     library.remove("佛光山.txt")

@@ -41,6 +41,14 @@ class DamagedIndex(LibraryUnavailable):
     """The search index cannot be read. It can always be rebuilt."""
 
 
+class ConnectionLost(LibraryUnavailable):
+    """PostgreSQL does not answer. A transaction that was under way was kept whole or not at all."""
+
+
+class SearchUnavailable(LibraryUnavailable):
+    """OpenSearch does not answer, or refuses. What is written meanwhile is indexed later."""
+
+
 class NotAllowed(YoujuError):
     """The person lacks the role for it."""
 

@@ -16,9 +16,9 @@ MAX_RESULTS = 10_000
 OWN_OUTPUT_MARK = "<!-- written by youju -->"
 
 
-def default_library() -> Path:
+def default_library() -> str | Path:
     if named := os.environ.get("YOUJU_LIBRARY"):
-        return Path(named)
+        return named
     from platformdirs import user_data_path
 
     return user_data_path("youju", appauthor=False)

@@ -10,7 +10,9 @@ from youju.errors import InvalidInput
 Table = dict[str, Any]
 Types = type | tuple[type, ...]
 
-_SECTIONS: dict[str, Types] = dict.fromkeys(("models", "roles", "providers", "memory", "agent", "federation"), dict)
+_SECTIONS: dict[str, Types] = dict.fromkeys(
+    ("models", "roles", "providers", "memory", "agent", "federation", "cluster"), dict
+)
 _EXAMPLES = {bool: "true", int: "10", float: "1.5", str: '"text"', list: '["text"]', dict: "[table]"}
 
 

@@ -4,12 +4,13 @@ import json
 import time
 from collections.abc import Iterator
 from datetime import datetime, timedelta
-from pathlib import Path
+from pathlib import PurePosixPath
 
 from youju.agent.record import Record
 from youju.errors import InvalidInput, UnreadableFile
-from youju.ingest.readers.plain import read_text
+from youju.ingest.readers.plain import text_in
 from youju.search.query import FUNCTION_TOKENS, parse_query
+from youju.store.shelf import Shelf
 from youju.store.store import Store
 from youju.text.fold import fold
 from youju.text.sentences import passages
@@ -51,25 +52,25 @@ def _stamp(day: str, days_on: int) -> float:
         ) from None
 
 
-def find_knowledge(library: Path, query: str) -> list[tuple[str, str]]:
+def find_knowledge(shelf: Shelf, query: str) -> list[tuple[str, str]]:
     """The best passages of the knowledge folder, each with its file. It is small, so it is read when asked."""
-    parsed, folder = parse_query(query, is_question=True), library / KNOWLEDGE
+    parsed = parse_query(query, is_question=True)
     terms = [token for token in parsed.tokens if token not in FUNCTION_TOKENS] + [
         "".join(pair) for pair in parsed.pairs
     ]
     found = []
-    for path in sorted(folder.rglob("*")):
-        if path.suffix.lower() in (".md", ".yaml", ".yml") and path.resolve().is_relative_to(folder.resolve()):
+    for path in map(PurePosixPath, shelf.names(KNOWLEDGE)):
+        if path.suffix.lower() in (".md", ".yaml", ".yml"):
             try:
-                text = read_text(str(path))
-            except (UnreadableFile, OSError):
+                text = text_in(shelf.read(str(path)) or b"")
+            except (UnreadableFile, InvalidInput):
                 continue
             for start, end in passages(text):
                 key = key_of(f"{path.stem}。{text[start:end]}")
                 found.append(
                     (
                         sum(term in key for term in terms) / max(len(terms), 1),
-                        path.relative_to(folder).as_posix(),
+                        str(path.relative_to(KNOWLEDGE)),
                         text[start:end].strip(),
                     )
                 )

@@ -9,9 +9,10 @@ from typing import Any
 import yaml
 
 from youju.errors import EmptyFile, InvalidInput, UnreadableFile
-from youju.ingest.readers.plain import read_text
+from youju.ingest.readers.plain import text_in
 from youju.language import say
 from youju.memory.ranking import units_of
+from youju.store.shelf import Shelf
 from youju.store.store import Store
 from youju.text.terms import key_of
 
@@ -91,33 +92,37 @@ def as_yaml(dimension: Dimension) -> str:
     return yaml.safe_dump(fields, allow_unicode=True, sort_keys=False)
 
 
-def _in_folder(folder: Path) -> dict[str, tuple[Dimension, Path]]:
+def _own(shelf: Shelf) -> dict[str, tuple[Dimension, str]]:
     found = {}
-    for path in sorted(one for one in folder.glob("*") if re.search(r"\.ya?ml(?:\.txt)?$", one.name.lower())):
+    for name in shelf.names(FOLDER):
+        if not re.fullmatch(r"[^/]*/[^/]*\.ya?ml(?:\.txt)?", name.lower()):
+            continue
+        path = shelf.shown(name)
         try:
-            dimension = parse(read_text(str(path)), path)
+            dimension = parse(text_in(shelf.read(name) or b""), path)
         except EmptyFile:
             continue
         except UnreadableFile as error:
             raise InvalidInput(f"{path}: {error.english}", f"{path}：{error.chinese}") from None
-        found[dimension.name] = dimension, path
+        found[dimension.name] = dimension, name
     return found
 
 
 @cache
-def _built_in() -> dict[str, tuple[Dimension, Path]]:
+def _built_in() -> dict[str, Dimension]:
     order = "开 藏 起 照 转 析 止 通 创制 明达 决行".split()
-    return dict(sorted(_in_folder(Path(__file__).with_name(FOLDER)).items(), key=lambda one: order.index(one[0])))
+    found = [parse(path.read_text(encoding="utf-8"), path) for path in Path(__file__).with_name(FOLDER).glob("*.yaml")]
+    return {one.name: one for one in sorted(found, key=lambda one: order.index(one.name))}
 
 
-def defined(library: Path) -> dict[str, Dimension]:
+def defined(shelf: Shelf) -> dict[str, Dimension]:
     """The library's own files stand in for the built-in ones of the same name."""
-    return checked({name: one for name, (one, _) in (_built_in() | _in_folder(library / FOLDER)).items()})
+    return checked(_built_in() | {name: one for name, (one, _) in _own(shelf).items()})
 
 
-def file_of(library: Path, name: str) -> Path:
-    own = _in_folder(library / FOLDER).get(name)
-    return own[1] if own else library / FOLDER / f"{name}.yaml"
+def file_of(shelf: Shelf, name: str) -> str:
+    own = _own(shelf).get(name)
+    return own[1] if own else f"{FOLDER}/{name}.yaml"
 
 
 def checked(dimensions: dict[str, Dimension]) -> dict[str, Dimension]:
@@ -140,12 +145,12 @@ def lineage(dimensions: dict[str, Dimension], name: str, below: tuple[str, ...] 
     return f"{name}({parents})" if parents else name
 
 
-def weighted(store: Store, library: Path) -> dict[str, Dimension]:
+def weighted(store: Store) -> dict[str, Dimension]:
     """With people's feedback in the weights, the heaviest first."""
     votes = store.tasks.tallies("", "dimension")
     found = [
         replace(one, weight=round(min(max(one.weight + _WEIGHT_OF_A_VOTE * votes.get(name, 0), 0.1), 2), 2))
-        for name, one in defined(library).items()
+        for name, one in defined(store.shelf).items()
     ]
     return {one.name: one for one in sorted(found, key=lambda one: -one.weight)}
 

@@ -45,8 +45,8 @@ class Executor:
         self._gate = gate
         self._services, self._caller, self._settings, self._paths, self._tools = setting
         self._task = record.events[0]
-        self._constitution = constitution.for_prompts(self._services.store.folder)
-        self._dimensions = catalogue.weighted(self._services.store, self._services.store.folder)
+        self._constitution = constitution.for_prompts(self._services.store.shelf)
+        self._dimensions = catalogue.weighted(self._services.store)
         self._counted = 0
 
     def run(self) -> None:

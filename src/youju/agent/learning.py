@@ -48,7 +48,7 @@ def give_feedback(record: Record, *, is_good: bool) -> None:
 
 def evaluate(store: Store, dimension: Dimension, caller: Caller) -> Evaluated:
     """A case passes when the reply has one of the words that it expects."""
-    rules, missed = constitution.for_prompts(store.folder), []
+    rules, missed = constitution.for_prompts(store.shelf), []
     for case in dimension.evaluation:
         said = fold(
             think(caller, rules, dimension.metaprompt_for(case["task"]), case["task"], (), store).text.partition("\n")[
@@ -62,7 +62,7 @@ def evaluate(store: Store, dimension: Dimension, caller: Caller) -> Evaluated:
 def learn(store: Store, owner: str, caller: Caller) -> list[str]:
     """The ids of the new proposals. What was proposed before, whatever became of it, is not proposed again."""
     dimensions, records = (
-        catalogue.defined(store.folder),
+        catalogue.defined(store.shelf),
         [one for one in find_tasks(store, owner) if one.row.status in ENDED],
     )
     known = {row.details for row in store.records.proposals()}
@@ -125,7 +125,7 @@ def learn(store: Store, owner: str, caller: Caller) -> list[str]:
 def propose_dimension(
     store: Store, name: str, parents: list[str], description: str, caller: Caller, cause: str = ""
 ) -> str:
-    dimensions = catalogue.defined(store.folder)
+    dimensions = catalogue.defined(store.shelf)
     if name in dimensions or not re.fullmatch(r"\w{1,20}", name) or not parents:
         raise InvalidInput(
             "Give a short new name, and the dimensions that it comes from.",

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from youju.agent import catalogue
@@ -13,20 +12,21 @@ from youju.governance import constitution
 from youju.governance.queue import Item
 from youju.language import say
 from youju.store.review import DecisionRow
+from youju.store.shelf import Shelf
 from youju.store.store import Store
 
 AMENDMENT, METAPROMPT, DIMENSION, DRAFT = KINDS = ("amendment", "metaprompt", "dimension", "knowledge")
 
 
-def _change(library: Path, kind: str, details: Mapping[str, Any]) -> tuple[Path, str]:
+def _change(shelf: Shelf, kind: str, details: Mapping[str, Any]) -> tuple[str, str]:
     """The file that the proposal changes, and its new text."""
     if kind == AMENDMENT:
         if objection := constitution.objection(details["clauses"]):
             raise objection
-        return library / constitution.FILE, constitution.amended(constitution.text_of(library), details["clauses"])
+        return constitution.FILE, constitution.amended(constitution.text_of(shelf), details["clauses"])
     if kind == DRAFT:
-        return library / KNOWLEDGE / f"{details['name']}.md", details["text"]
-    dimensions = catalogue.defined(library)
+        return f"{KNOWLEDGE}/{details['name']}.md", details["text"]
+    dimensions = catalogue.defined(shelf)
     if kind == METAPROMPT:
         old = dimensions[details["dimension"]]
         new = replace(old, metaprompts=(details["text"], *old.metaprompts))
@@ -37,7 +37,7 @@ def _change(library: Path, kind: str, details: Mapping[str, Any]) -> tuple[Path,
                 f"There is a dimension {new.name} already. Reject this.", f"已有名为 {new.name} 的维度。请驳回。"
             )
     catalogue.checked(dimensions | {new.name: new})
-    return catalogue.file_of(library, new.name), catalogue.as_yaml(new)
+    return catalogue.file_of(shelf, new.name), catalogue.as_yaml(new)
 
 
 def _summary(kind: str, details: Mapping[str, Any]) -> str:
@@ -76,27 +76,23 @@ class ProposalReview:
         if action == "correct":
             raise InvalidInput("Confirm it, and then edit its file.", "请先确认，再修改对应的文件。")
         if action == "confirm":
-            path, text = _change(self._store.folder, *self._waiting[item.id])
-            before = path.read_bytes().hex() if path.exists() else None
+            shelf = self._store.shelf
+            name, text = _change(shelf, *self._waiting[item.id])
+            before, path = shelf.read(name), shelf.shown(name)
             if before is not None and item.kind == DRAFT:
                 raise InvalidInput(
                     f"{path} exists. Rename it, or reject this.", f"{path} 已存在。请改名，或驳回这项提议。"
                 )
-            kept = {"file": path.relative_to(self._store.folder).as_posix(), "before": before, "after": text}
+            kept = {"file": name, "before": None if before is None else before.hex(), "after": text}
             self._store.records.keep_replaced(decision_id, json.dumps(kept))
-            _write(path, text.encode())
+            shelf.write(name, text.encode())
 
     def undo(self, decision: DecisionRow, details: Mapping[str, object]) -> None:
         if kept := json.loads(self._store.records.take_replaced(decision.id) or "null"):
-            path = self._store.folder / kept["file"]
-            if not path.exists() or path.read_bytes() != kept["after"].encode():
+            shelf = self._store.shelf
+            if shelf.read(kept["file"]) != kept["after"].encode():
+                path = shelf.shown(kept["file"])
                 raise InvalidInput(
                     f"{path} has been edited since. Change it by hand.", f"{path} 之后又被修改过。请手动改回。"
                 )
-            path.unlink() if kept["before"] is None else _write(path, bytes.fromhex(kept["before"]))
-
-
-def _write(path: Path, data: bytes) -> None:
-    path.parent.mkdir(exist_ok=True)
-    (partial := path.with_suffix(".partial")).write_bytes(data)
-    partial.replace(path)
+            shelf.write(kept["file"], None if kept["before"] is None else bytes.fromhex(kept["before"]))

@@ -191,7 +191,7 @@ class Tools:
         return Result("\n".join(lines) or say("No such task.", "没有相符的任务。"))
 
     def _knowledge(self, query: str) -> Result:
-        found = find_knowledge(self._services.store.folder, query)
+        found = find_knowledge(self._services.store.shelf, query)
         return Result(
             "\n\n".join(f"[{name}]\n{text}" for name, text in found)
             or say("The knowledge folder has nothing on this.", "知识库中没有相关内容。")

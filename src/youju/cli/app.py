@@ -38,6 +38,7 @@ _MODULES = {
     "eval": "asking",
     "tokens": "institution",
     "copy": "institution",
+    "files": "institution",
     "doctor": "sources",
 }
 

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 from pathlib import Path
 
 import click
@@ -74,7 +75,7 @@ def hook_command() -> int:
 def connect_command(host: str, write: bool, folder: Path | None, profile: str) -> None:
     from youju.hosts import connect
 
-    edits = connect.edits(host, open_library().path, folder and folder.absolute(), profile)
+    edits = connect.edits(host, open_library().place, folder and folder.absolute(), profile)
     if write:
         connect.write(edits)
     for path, merge in edits:
@@ -108,6 +109,7 @@ def serve_command(host: str, port: int, public_hosts: tuple[str, ...], certifica
 
     access = access_for(library := open_library(), host, public_hosts)
     app = build_app(library, access)
+    threading.Thread(target=library.keep_indexed, args=[threading.Event()], daemon=True).start()
     listening = add_agent(app, library, host, has_tls=bool(certificate)) if agent else None
 
     def announce(url: str) -> None:

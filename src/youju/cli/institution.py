@@ -1,12 +1,11 @@
-"""Commands for whoever runs a library for others: tokens, and copies."""
+"""Commands for whoever runs a library for others: tokens, copies and its own files."""
 
-from pathlib import Path
+from typing import BinaryIO
 
 import click
 
 from youju.cli.options import library_option, open_library, reporting
 from youju.cli.output import one_line, print_json, warn
-from youju.errors import InvalidInput
 from youju.language import say
 
 
@@ -58,7 +57,11 @@ def revoke(id_or_name: str, as_json: bool) -> None:
 
 
 @click.command(
-    "copy", help=say("Copy a whole library to a new folder, and verify it.", "把整个文库复制到新文件夹，并加以校验。")
+    "copy",
+    help=say(
+        "Copy a whole library to a new folder or address, and verify it.",
+        "把整个文库复制到新的文件夹或地址，并加以校验。",
+    ),
 )
 @click.argument("origin", metavar="FROM")
 @click.argument("target", metavar="TO")
@@ -66,10 +69,50 @@ def revoke(id_or_name: str, as_json: bool) -> None:
 def copy_command(origin: str, target: str, as_json: bool) -> None:
     from youju.library import Library
 
-    if not Path(origin, "library.sqlite").expanduser().is_file():
-        raise InvalidInput(f"There is no library at {origin}. Check the path.", f"{origin} 处没有文库。请检查路径。")
-    with Library(origin) as library:
+    with Library.existing(origin) as library:
         rows = library.copy(target)
     print_json({"rows": rows}) if as_json else click.echo(
         say(f"Copied and verified {rows:,} rows.", f"已复制并校验 {rows:,} 行。")
     )
+
+
+@click.group(
+    "files",
+    help=say(
+        "The library's constitution, relations, dimensions and knowledge.", "文库的宪法、关系、维度和知识库文件。"
+    ),
+)
+@library_option
+def files_command() -> None:
+    pass
+
+
+@files_command.command("list", help=say("Their names.", "列出文件名。"))
+@reporting
+def list_files(as_json: bool) -> None:
+    names = open_library().files.names()
+    print_json(names) if as_json else click.echo("\n".join(names) or say("None yet.", "还没有文件。"))
+
+
+@files_command.command("show", help=say("Print one.", "输出一个文件。"))
+@click.argument("name")
+@library_option
+def show_file(name: str) -> None:
+    click.echo(open_library().files.read(name), nl=False)
+
+
+@files_command.command("put", help=say("Store FILE as NAME, for every server.", "把 FILE 存为 NAME，各服务器共用。"))
+@click.argument("name")
+@click.argument("file", type=click.File("rb"))
+@library_option
+def put_file(name: str, file: BinaryIO) -> None:
+    from youju.library.files import MOST_BYTES
+
+    open_library().files.put(name, file.read(MOST_BYTES + 1))
+
+
+@files_command.command("remove", help=say("Remove one.", "删除一个文件。"))
+@click.argument("name")
+@library_option
+def remove_file(name: str) -> None:
+    open_library().files.remove(name)

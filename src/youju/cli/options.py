@@ -33,8 +33,8 @@ library_option = click.option(
     expose_value=False,
     callback=_remember,
     help=say(
-        "The library. Default: $YOUJU_LIBRARY, else your data folder.",
-        "文库所在的文件夹。默认为 $YOUJU_LIBRARY，否则为用户数据目录。",
+        "The library: a folder, or a postgresql:// address. Default: $YOUJU_LIBRARY, else your data folder.",
+        "文库所在的文件夹或 postgresql:// 地址。默认为 $YOUJU_LIBRARY，否则为用户数据目录。",
     ),
 )
 offline_option = click.option(

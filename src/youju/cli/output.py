@@ -112,3 +112,5 @@ def print_report(report: "AddReport", *, err: bool = False) -> None:
     if count := len(report.ignored):
         line += say(f" (pictures and other media ignored: {count:,})", f"（另忽略图片等非文档 {count:,} 个）")
     click.echo(line, err=err)
+    if report.note:
+        warn(report.note)

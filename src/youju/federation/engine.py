@@ -46,7 +46,7 @@ class Engine:
         self._offline = offline
 
     def offered(self, settings: Settings) -> list[catalogue.Dimension]:
-        known = catalogue.defined(self.store.folder)
+        known = catalogue.defined(self.store.shelf)
         for name in settings.dimensions:
             catalogue.lineage(known, name)
         return [known[name] for name in settings.dimensions or known]

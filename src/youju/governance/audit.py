@@ -41,8 +41,11 @@ def log(store: Store, action: str, content_digest: str, decision_id: int = 0) ->
     """Call it inside the transaction that makes the change, so that neither stands without the other."""
     records, seals = store.records, Seals(store.identity)
     fields = (records.next_id("audit"), now(), action, decision_id, content_digest)
-    entry = AuditRow(*fields, digest(records.last_hash(), *fields))
-    if seals.is_on():
+    last_hash, last_seal = records.last_entry()
+    entry = AuditRow(*fields, digest(last_hash, *fields))
+    if last_seal and store.engines.is_shared:
+        seals.require_key_of(last_hash, last_seal)
+    if seals.is_on() or (last_seal and store.engines.is_shared):
         entry = entry._replace(seal=seals.seal(entry.hash))
         if not seals.was_cut(records.hash_at):
             records.after_commit(lambda: seals.note_end(entry))

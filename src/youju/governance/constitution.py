@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Mapping
-from pathlib import Path
 
 from youju.errors import InvalidInput
+from youju.store.shelf import Shelf, shelved_text
 
 FILE = "宪法.md"
 MOST_CLAUSES_AMENDED = 3
@@ -44,17 +44,11 @@ _CLAUSE = re.compile(r"^[-*] *[\[【]([^\]】\n]{1,40})[\]】] *(.*)$", re.MULTI
 _LONGEST = 8000
 
 
-def text_of(library: Path) -> str:
+def text_of(shelf: Shelf) -> str:
     """The file, which is written when first needed."""
-    path = library / FILE
-    try:
-        if not path.exists():
-            path.write_text(_OPENING + _lines(CORE | _ORDINARY), encoding="utf-8")
-        text = path.read_text(encoding="utf-8-sig")
-    except (OSError, UnicodeError) as error:
-        raise InvalidInput(
-            f"Cannot use {path} ({error}). Save it as UTF-8.", f"无法使用 {path}（{error}）。请以 UTF-8 保存。"
-        ) from error
+    path = shelf.shown(FILE)
+    if (text := shelved_text(shelf, FILE)) is None:
+        shelf.write(FILE, (text := _OPENING + _lines(CORE | _ORDINARY)).encode())
     if len(text) > _LONGEST:
         raise InvalidInput(
             f"{path} is over {_LONGEST:,} characters. Shorten it.", f"{path} 超过 {_LONGEST:,} 个字符。请缩短。"
@@ -62,8 +56,8 @@ def text_of(library: Path) -> str:
     return text
 
 
-def for_prompts(library: Path) -> str:
-    own = _CLAUSE.sub(lambda clause: "" if clause[1] in CORE else clause[0], text_of(library).replace(_OPENING, ""))
+def for_prompts(shelf: Shelf) -> str:
+    own = _CLAUSE.sub(lambda clause: "" if clause[1] in CORE else clause[0], text_of(shelf).replace(_OPENING, ""))
     return _lines(CORE) + re.sub(r"\n+", "\n", own).strip()
 
 

@@ -40,6 +40,15 @@ class Seals:
                 f"无法使用审计密钥 {key}（{error.strerror}），操作未执行。请检查其权限。",
             ) from error
 
+    def require_key_of(self, chain_hash: str, seal: str) -> None:
+        """Among several hosts, one with a key of its own would make the others' entries look forged."""
+        key = self._folder / "key"
+        if not (key.exists() and hmac.compare_digest(seal, self.seal(chain_hash))):
+            raise LibraryUnavailable(
+                f"The log is sealed with another host's key, so nothing was done. Copy that key to {key}.",
+                f"日志由另一台主机的密钥签章，操作未执行。请把那个密钥复制到 {key}。",
+            )
+
     def note_end(self, entry: AuditRow) -> None:
         """After the entry is committed. The note never moves back, so a log that was cut stays found out."""
         first, last, _ = self._noted() or (entry.id, 0, "")

@@ -1,6 +1,7 @@
 """Issue, find and revoke the tokens of named people."""
 
 import hashlib
+import math
 import re
 import secrets
 from collections.abc import Sequence
@@ -55,3 +56,10 @@ def holder(store: Store, token: str) -> Person | None:
     if not (row := store.tokens.standing(_digest(token))):
         return None
     return Person(row.person, next(one for one in ROLES if one == row.role), row.collections, row.id, row.per_minute)
+
+
+def seconds_to_wait(store: Store, person: Person) -> int:
+    """0 if the request may go ahead. A token may spend a minute's requests at once, and earns them back evenly."""
+    if not person.per_minute or store.engines.admit(person.token_id, 60 / person.per_minute):
+        return 0
+    return math.ceil(60 / person.per_minute)

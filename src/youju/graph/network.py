@@ -31,7 +31,7 @@ class Network:
 
     @cached_property
     def types(self) -> RelationTypes:
-        return relation_types(user_relations(self.store.folder))
+        return relation_types(user_relations(self.store.shelf))
 
     def predicates(self, wordings: str | Iterable[str]) -> frozenset[str]:
         """A mistyped kind is an error, since an empty result would be a wrong answer."""

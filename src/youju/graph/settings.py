@@ -1,10 +1,9 @@
 """How the graph is extracted, and the library's own additions to it."""
 
 import zlib
-from pathlib import Path
 from typing import NamedTuple
 
-from youju.errors import InvalidInput
+from youju.store.shelf import Shelf, shelved_text
 
 # Raise it whenever extraction changes: the next `add` then reads every source again.
 _EXTRACTION_VERSION = 2
@@ -22,11 +21,5 @@ class Extraction(NamedTuple):
 NO_GRAPH = Extraction(None)
 
 
-def user_relations(library: Path) -> str:
-    path = library / USER_RELATIONS
-    try:
-        return path.read_text(encoding="utf-8-sig") if path.exists() else ""
-    except (OSError, UnicodeError) as error:
-        raise InvalidInput(
-            f"Cannot read {path} ({error}). Save it as UTF-8.", f"无法读取 {path}（{error}）。请以 UTF-8 编码保存。"
-        ) from error
+def user_relations(shelf: Shelf) -> str:
+    return shelved_text(shelf, USER_RELATIONS) or ""

@@ -23,9 +23,9 @@ class Edit(NamedTuple):
     merge: Callable[[str], str]  # From the file's text, "" if it is absent, to its new text.
 
 
-def edits(host: str, library: Path, folder: Path | None, profile: str) -> list[Edit]:
+def edits(host: str, library: str, folder: Path | None, profile: str) -> list[Edit]:
     """`folder` is the project for Claude Code, and the host's home for the others."""
-    hook, mcp = ([*_PROGRAM, name, "--library", str(library)] for name in ("hook", "mcp"))
+    hook, mcp = ([*_PROGRAM, name, "--library", library] for name in ("hook", "mcp"))
     if host == "claude-code":
         project = folder or Path.cwd()
         return [
@@ -56,7 +56,7 @@ def edits(host: str, library: Path, folder: Path | None, profile: str) -> list[E
             lambda _: Path(__file__).with_name("hermes").joinpath("__init__.py").read_text("utf-8"),
         ),
         Edit(plugin / "plugin.yaml", lambda _: "name: youju\nversion: 1.0.0\ndescription: Memory with sources\n"),
-        Edit(plugin / "youju.json", _in_json(lambda settings: settings.update(command=_PROGRAM, library=str(library)))),
+        Edit(plugin / "youju.json", _in_json(lambda settings: settings.update(command=_PROGRAM, library=library))),
         Edit(home / "config.yaml", _with_provider),
     ]
 

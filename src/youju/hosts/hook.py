@@ -81,12 +81,14 @@ def _distil_later(library: "Library", project: str, thread: str) -> None:
         "youju",
         "memory",
         "distil",
-        "--library",
-        str(library.path),
         "--project",
         project,
         "--",
         thread,
     ]
     quiet = subprocess.DEVNULL
-    subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=os.name == "posix")
+    # Not on the command line, which others can read, as an address may hold a password.
+    environment = os.environ | {"YOUJU_LIBRARY": str(library.path)}
+    subprocess.Popen(
+        command, env=environment, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=os.name == "posix"
+    )

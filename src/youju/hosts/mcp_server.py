@@ -1,7 +1,5 @@
 """The MCP server: the library's tools, and the memory's. Whoever calls them has an agent's rights."""
 
-import os
-import re
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import wraps
@@ -14,12 +12,12 @@ from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
 from youju.errors import YoujuError
+from youju.hosts.discretion import MESSAGES, own_folders, without_folders
 from youju.language import say
 from youju.library import Library
 from youju.library.memory import Memories
 from youju.memory.context import Kind, Layer, LinkKind
 from youju.memory.types import Memory
-from youju.settings_file import settings_path
 
 Result = dict[str, Any]
 Tool = TypeVar("Tool", bound=Callable[..., Any])
@@ -34,9 +32,6 @@ _INSTRUCTIONS = (
 )
 _IDLE_FIELDS = ("path", "highlights", "trace", "usage", "score", "thread", "entities")
 _LONGEST_RECALLED = 600
-# The fields of a result that hold our own words, which may name a path.
-MESSAGES = ("note", "detail")
-_FOLDERS = re.compile(r"(?<![^\s(（：'\"`])(?:[A-Za-z]:)?[/\\](?:[^\s/\\]+[/\\])+")
 
 
 class Approval(BaseModel):
@@ -61,20 +56,6 @@ def _entries(memories: list[Memory] | tuple[Memory, ...]) -> list[Result]:
         brief(one) | {"text": one.text[:_LONGEST_RECALLED] + "…" * (len(one.text) > _LONGEST_RECALLED)}
         for one in memories
     ]
-
-
-def own_folders(library: Library) -> tuple[str, ...]:
-    """Those to keep from the library's person; none for one who may know where the server keeps its files."""
-    if library.person.may("librarian") and not library.person.collections:
-        return ()
-    return str(library.path), os.path.dirname(settings_path())
-
-
-def without_folders(message: str, folders: tuple[str, ...]) -> str:
-    """Our own folders are known by name, because a pattern cannot tell where a path with spaces ends."""
-    for folder in sorted(filter(os.path.basename, folders), key=len, reverse=True):
-        message = message.replace(folder, os.path.basename(folder))
-    return _FOLDERS.sub("", message) if folders else message
 
 
 def _told(value: Any, folders: tuple[str, ...], field: str = "") -> Any:

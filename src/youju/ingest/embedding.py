@@ -59,7 +59,7 @@ def embed_passages(
         if progress:
             progress(at + len(wanted[at : at + _PASSAGES_AT_ONCE]), len(wanted))
     if store.vectors.embedder():
-        store.vectors.index()
+        store.vectors.index.update()
     return EmbedReport(model.name, len(wanted), store.vectors.count(scope), caller.usage)
 
 

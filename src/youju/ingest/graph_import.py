@@ -140,7 +140,7 @@ def _sources(
     default_type: str,
     report: ImportReport,
 ) -> list[tuple[FileState, list[NewSource]]]:
-    types = relation_types(user_relations(store.folder))
+    types = relation_types(user_relations(store.shelf))
     batch, entities = [], set()
     for path in dict.fromkeys(table.path for table in tables):
         parts = [table for table in tables if table.path == path]

@@ -53,7 +53,7 @@ def _waiting(store: Store, scope: Scope, retry: bool) -> list[int]:
 
 
 def estimate(store: Store, scope: Scope, *, retry: bool) -> Estimate:
-    waiting, types = _waiting(store, scope, retry), relation_types(user_relations(store.folder))
+    waiting, types = _waiting(store, scope, retry), relation_types(user_relations(store.shelf))
     sample = [prompt_for(one, types) for one in store.passages.get(waiting[:: len(waiting) // _PASSAGES_SAMPLED + 1])]
     tokens = sum(prompt.tokens + _USUAL_REPLY * prompt.reply_tokens for prompt in sample)
     return Estimate(len(waiting), round(tokens * len(waiting) / max(len(sample), 1)))
@@ -103,7 +103,7 @@ class _Run:
     """Shared by the threads, which only append to its lists."""
 
     def __init__(self, store: Store, caller: Caller) -> None:
-        self.types = relation_types(user_relations(store.folder))
+        self.types = relation_types(user_relations(store.shelf))
         self.outcomes: list[tuple[Outcome, str]] = []
         self.added: list[int] = []
         self.discarded: list[int] = []

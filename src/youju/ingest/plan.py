@@ -79,7 +79,7 @@ def _compare(store: Store, root: Root, path: str, signature: str, *, prune: bool
     scope = Scope((root.collection,), path)
     stored = {file.path: file for file in store.catalogue.files(scope) if file.kind == "synced"}
     try:
-        listing = discover(path, excluding=str(store.folder))
+        listing = discover(path, excluding=store.place)
     except OSError as error:
         if not (prune and (stored or root in store.catalogue.roots())):
             raise _missing(path, error.strerror, error.strerror, len(stored)) from error

@@ -42,6 +42,8 @@ def receive_file(store: Store, collection: str, name: str, data: Iterator[bytes]
     if is_own_output(document):
         raise InvalidInput(f"{name} was written by youju, and is no evidence.", f"{name} 由有据生成，不能作为证据。")
     source = prepare(document, os.path.splitext(name)[0], extraction := extraction_for(store))
-    with running(store, extraction, 0, 0, None):
+    with running(store, extraction, 0, 0, None) as run:
         changes = store.catalogue.write([(FileState(collection, path, "imported", path, ""), [source])])
-    return AddReport(added=changes["added"], changed=changes["changed"], unchanged=changes["unchanged"])
+    return AddReport(
+        added=changes["added"], changed=changes["changed"], unchanged=changes["unchanged"], note=run.report.note
+    )

@@ -23,3 +23,4 @@ class AddReport:
     unchanged: int = 0
     skipped: list[Skipped] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)  # Pictures, sound and the like, which hold no text to miss.
+    note: str = ""  # Why what was stored cannot be searched yet, if it cannot.

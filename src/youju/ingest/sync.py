@@ -24,6 +24,7 @@ from youju.store.store import Store
 
 _QUICK_SUFFIXES = ROW_SUFFIXES | {".txt", ".text"}
 _MOST_PROBLEMS_PER_FILE = 100
+_BULK_BYTES = 5_000_000
 _KEPT = UnreadableFile(" Its earlier text is kept.", "先前的文本仍然保留。")
 
 
@@ -48,7 +49,7 @@ def sync(store: Store, paths: Sequence[str | os.PathLike[str]], options: SyncOpt
 
 def extraction_for(store: Store) -> Extraction:
     """A fault in the user's patterns stops the run before anything is read."""
-    if patterns := user_relations(store.folder):
+    if patterns := user_relations(store.shelf):
         from youju.graph.extraction.relations import load_patterns
 
         load_patterns(patterns)
@@ -60,7 +61,10 @@ def running(store: Store, extraction: Extraction, slow: int, total: int, progres
     """Sizes are in bytes: of the slow work, and of all of it."""
     # Where workers do the slow part, one thread keeps the index up with them, in half the memory.
     with closing(Workers(slow)) as workers, store.indexing(threads=1 if workers.count else 2) as indexer:
-        yield Run(store, indexer, workers, extraction, total, progress)
+        yield (run := Run(store, indexer, workers, extraction, total, progress))
+    run.report.note = str(indexer.outage or "")
+    if total > _BULK_BYTES:
+        store.after_bulk()
     anchor_quotes(store)
 
 

@@ -30,7 +30,7 @@ def watch(
     yield last
     watched = list(map(absolute, paths)) or [root.path for root in store.catalogue.roots()]
     while not stop.is_set():
-        for _ in _wakings(watched, str(store.folder), stop):
+        for _ in _wakings(watched, store.place, stop):
             try:
                 report = sync(store, paths, options._replace(prune=False, progress=None))
             except MissingFolder as error:

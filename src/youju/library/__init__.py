@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from youju.errors import InvalidInput, MissingExtra, MissingFolder
+from youju.errors import MissingExtra, MissingFolder
 from youju.governance.people import OWNER, Person
 from youju.search.options import checked_limit, collection_name, scope_of
 from youju.settings import DEFAULT_COLLECTION, default_library
+from youju.store.engines import location_of, require_library
 from youju.store.records import Scope
 from youju.store.store import Store, View
 
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from youju.ingest.report import AddReport, Progress
     from youju.library.agent import Agent
     from youju.library.federation import Federation
+    from youju.library.files import Files
     from youju.library.graph import Graph
     from youju.library.memory import Memories
     from youju.library.models import Models
@@ -44,17 +46,12 @@ if TYPE_CHECKING:
 PathLike = str | os.PathLike[str]
 Collections = str | Sequence[str] | None
 
-
-def _folder(path: PathLike) -> Path:
-    if "://" in os.fspath(path):  # It is not repeated, as it may hold a password.
-        raise InvalidInput(
-            "A library is a folder, not an address. Name a folder.", "文库是一个文件夹，不是网址。请指定文件夹。"
-        )
-    return Path(path).expanduser().resolve()
+_CATCH_UP_SECONDS = 3
 
 
 class Library:
     """A folder that holds copies of the sources' text and an index of them. It is created when absent.
+    Given a `postgresql://` address instead, it keeps them in PostgreSQL and OpenSearch.
 
     One library may be used by many threads and processes at once. Where a method takes `collection`, it is a name or
     several names, and `within` is a file or folder that has been added. With `offline`, no model is called.
@@ -64,8 +61,16 @@ class Library:
     def __init__(self, path: PathLike | None = None, *, offline: bool = False, patience: float = 60) -> None:
         self.person = OWNER
         self._offline = offline
-        self.path = _folder(default_library() if path is None else path)
+        # The folder, or the address as it was given. `place` is for showing, and holds no password.
+        self.path = location_of(default_library() if path is None else path)
         self._store = Store(self.path, patience)
+        self.place = self._store.place
+
+    @classmethod
+    def existing(cls, path: PathLike) -> Self:
+        """Opens one, and never creates it."""
+        require_library(location_of(path))
+        return cls(path)
 
     def __enter__(self) -> Self:
         return self
@@ -131,7 +136,7 @@ class Library:
         """Fuxi, which does tasks under a constitution. In `test` mode it keeps its log in a library beside this one."""
         from youju.library.agent import Agent
 
-        trial = Library(f"{self.path}-test") if test else None
+        trial = Library(self._store.engines.trial) if test else None
         return Agent(self, self._store, trial, (trial or self)._store, offline=self._offline)
 
     @property
@@ -153,13 +158,26 @@ class Library:
         self.person.require("administrator")
         return Tokens(self._store)
 
-    def copy(self, folder: PathLike) -> int:
-        """Copy everything to a new folder, verify it, and say how many rows there are. Others may go on writing."""
+    @property
+    def files(self) -> Files:
+        """The library's constitution, relations.toml, dimensions and knowledge."""
+        from youju.library.files import Files
+
         self.person.require("administrator")
-        rows = self._store.copy_to(target := _folder(folder))
+        return Files(self._store.shelf)
+
+    def copy(self, place: PathLike) -> int:
+        """Copy everything to a new folder or address, verify it, and count the rows. Others may go on writing."""
+        self.person.require("administrator")
+        rows = self._store.copy_to(target := location_of(place))
         with Library(target) as copy:
             copy.doctor()
         return rows
+
+    def keep_indexed(self, stop: threading.Event) -> None:
+        """Until `stop` is set, index whatever was stored while OpenSearch was away. A folder needs none of this."""
+        while self._store.engines.is_shared and not stop.wait(_CATCH_UP_SECONDS):
+            self._store.catch_up()
 
     def quoting(self) -> Library:
         """The same library, as a guest with no model has it: it only quotes, and asking changes nothing."""
@@ -358,7 +376,7 @@ class Library:
         from youju.models.caller import Caller
         from youju.search.meaning import query_vector
 
-        caller = Caller(self._store, offline=self._offline, is_question=True)
+        caller = Caller(self._store, offline=self._offline, is_question=True, person=self.person.name)
         view.embed = lambda text: query_vector(text, view, caller)
         return caller
 

@@ -71,7 +71,7 @@ class Agent:
                 f"The workspace {folder} is no folder. Create it first.", f"工作区 {folder} 不是文件夹。请先创建。"
             )
         self._library.person.require("guest" if remote else "administrator")
-        known = catalogue.defined(self._store.folder)
+        known = catalogue.defined(self._store.shelf)
         for name in dimensions:
             catalogue.lineage(known, name)
         archive.age(self._records)
@@ -137,7 +137,7 @@ class Agent:
         return mediator.preference(self._records, self._owner, [])
 
     def dimensions(self) -> dict[str, catalogue.Dimension]:
-        return catalogue.weighted(self._store, self._store.folder)
+        return catalogue.weighted(self._store)
 
     def evaluate(self, *names: str) -> list[learning.Evaluated]:
         known, caller = self.dimensions(), self._caller()
@@ -168,8 +168,8 @@ class Agent:
         settings = settings._replace(steps=task["steps"] or settings.steps)
         home = os.path.dirname(settings_path())
         protected = [
-            str(library.path),
-            f"{library.path}-test",
+            library.place,
+            f"{library.place}-test",
             settings_path(),
             caller.setup.key_file,
             os.path.join(home, "audit"),

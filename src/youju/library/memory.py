@@ -259,7 +259,7 @@ class Memories:
     def _caller(self) -> Caller:
         from youju.models.caller import Caller
 
-        return Caller(self._store, offline=self._offline, is_question=True)
+        return Caller(self._store, offline=self._offline, is_question=True, person=self.context.owner)
 
 
 def _memories(found: list[Found]) -> list[Memory]:

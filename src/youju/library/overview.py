@@ -16,11 +16,12 @@ class Overview:
 
 
 def overview(store: Store, scope: Scope, roles: dict[str, list[str]], note: str) -> Overview:
-    embedder = store.vectors.embedder()
+    embedded = store.vectors.count(scope)
+    embedder = store.vectors.embedder() if embedded else None
     return Overview(
         roles,
         {"sources": store.catalogue.count(scope), "passages": store.passages.count(scope)},
         {"statements": store.graph(scope).count()},
-        {"model": embedder.name if embedder else None, "passages": store.vectors.count(scope)},
+        {"model": embedder.name if embedder else None, "passages": embedded},
         note,
     )

@@ -39,7 +39,7 @@ class Pages:
         return book.page(
             book.entity(checked(name)),
             checked_limit(limit),
-            Caller(self._store, offline=self._offline, is_question=True),
+            Caller(self._store, offline=self._offline, is_question=True, person=self._person.name),
         )
 
     def remembered(self, limit: int | None = None) -> list[Entity]:

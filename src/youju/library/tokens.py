@@ -32,3 +32,6 @@ class Tokens:
 
     def were_issued(self) -> bool:
         return self._store.tokens.any()
+
+    def seconds_to_wait(self, person: Person) -> int:
+        return tokens.seconds_to_wait(self._store, person)

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
+from youju.errors import SearchUnavailable
 from youju.memory.context import Context, layer_of
 from youju.memory.keeping import Ref, readable, standing, versions_of
 from youju.memory.links import linked
@@ -54,7 +55,10 @@ class Saved(Memory):
     def suggestions(self) -> tuple[Memory, ...]:
         """Memories that it might be linked to. Nothing is linked until the caller says so."""
         row, store, sight = vars(self)["_row"], vars(self)["_store"], vars(self)["_context"].sight()
-        found = matching(store, sight, f"{row.title} {row.text}".strip()[: MAX_QUERY_CHARACTERS // 4], 10)
+        try:
+            found = matching(store, sight, f"{row.title} {row.text}".strip()[: MAX_QUERY_CHARACTERS // 4], 10)
+        except SearchUnavailable:  # The memory is stored, and that must not look like a failure.
+            return ()
         taken = {row.ref, *(end.ref for link in linked(store, [row], sight) for end in (link.origin, link.target))}
         rarity = found.asking.rarity
         near = [

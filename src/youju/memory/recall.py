@@ -100,9 +100,8 @@ def _tied(found: Recalled) -> list[tuple[MemoryRow, str]]:
     view, best = found.asking.view, found.matches[0].row
     counts = view.frequencies(units_of(best.key)[:_MOST_TYING_TERMS])
     rare = [term for term, count in counts.items() if 1 < count <= _TYING_MEMORIES]
-    tied = [
-        (row, [term for term in rare if term in row.key]) for row in (view.best(rare, _TYING_MEMORIES) if rare else ())
-    ]
+    newest_first = sorted(view.best(rare, _TYING_MEMORIES), reverse=True) if rare else ()
+    tied = [(row, [term for term in rare if term in row.key]) for row in newest_first]
     # One pair of characters is often chance.
     return [
         (row, terms[0]) for row, terms in tied if row.id != best.id and sum(1 + is_word(term) for term in terms) > 1

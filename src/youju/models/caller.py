@@ -58,11 +58,12 @@ class Prompt(NamedTuple):
 class Caller:
     """The calls of one question or one pass. It remembers which models are past helping."""
 
-    def __init__(self, store: Store, *, offline: bool = False, is_question: bool = False) -> None:
-        self.setup = read_setup(str(store.folder))
+    def __init__(self, store: Store, *, offline: bool = False, is_question: bool = False, person: str = "") -> None:
+        self.setup = read_setup(store.place)
         self.offline = offline or self.setup.offline
         self.usage = Usage()
         self._store = store
+        self._person = person  # Replies are cached for each apart: a quick one would tell what others have asked.
         self._deadline = time.monotonic() + self.setup.question_seconds if is_question else math.inf
         self._is_question = is_question
         self._given_up: dict[str, CallFailed] = {}
@@ -101,7 +102,7 @@ class Caller:
         """A reply of the prompt's shape. It is cached if `keep_if` says so, for as long as its sources stay."""
 
         def attempt(model: Model, seconds: float) -> tuple[Any, Model]:
-            asked = json.dumps([model.provider.base_url, model.name, prompt.messages(), sorted(sources)])
+            asked = json.dumps([self._person, model.provider.base_url, model.name, prompt.messages(), sorted(sources)])
             digest = hashlib.sha256(asked.encode()).hexdigest()
             if (cached := self._store.model_work.reply(digest)) is not None:
                 return json.loads(cached), model
@@ -187,5 +188,4 @@ class Caller:
             self.usage = Usage(
                 so_far.calls + 1, so_far.prompt_tokens + prompt_tokens, so_far.reply_tokens + reply_tokens
             )
-        with suppress(LibraryUnavailable):
-            self._store.model_work.count(role, str(model), prompt_tokens, reply_tokens)
+        self._store.model_work.count(role, str(model), prompt_tokens, reply_tokens)

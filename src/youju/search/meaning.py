@@ -50,7 +50,7 @@ def fuse(matches: list[Match], terms: Terms, view: View, vector: "Matrix") -> li
     added = [Match(passage, terms) for passage in view.passages.get([one for one in nearest if one not in known])]
     found = max((terms.covers(match.in_heading.union(match.counts))[1] for match in matches), default=0.0)
     weight = _WEIGHT + _WEIGHT_WITHOUT_WORDS * max(0.0, 1 - found / _WORDS_SUFFICE)
-    usual = vectors.usual_similarity(vector)
+    usual = vectors.usual_similarity(vector, view.scope.collections)
     pieces = sorted(
         vectors.within(vector, [match.passage.id for match in matches + added]), key=lambda one: one.similarity
     )

@@ -7,7 +7,7 @@ from contextvars import ContextVar
 from fastapi import Depends, Request
 
 from youju.errors import YoujuError
-from youju.hosts.mcp_server import MESSAGES, own_folders, without_folders
+from youju.hosts.discretion import MESSAGES, own_folders, without_folders
 from youju.ingest.excerpts import file_mark
 
 # Set for those alone.

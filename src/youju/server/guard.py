@@ -3,6 +3,7 @@
 import hmac
 from dataclasses import dataclass
 
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
@@ -10,16 +11,17 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from youju.addresses import host_of, is_loopback
+from youju.errors import LibraryUnavailable
 from youju.governance.people import GUEST, OWNER, Person
 from youju.language import Language, current_language, say, speaking
 from youju.library.tokens import Tokens
-from youju.server.rates import Rates
 from youju.settings import MAX_FILE_BYTES
 
 _MOST_BODY_BYTES = 4 * 2**20
 _UPLOADS = "/api/v1/sources/"
+_NEED_NO_LIBRARY = ("/static/", "/healthz")
 # Other agents prove who they are at their own door.
-_OPEN_TO_ALL = ("/sign-in", "/static/", "/healthz", "/.well-known/agent-card.json", "/a2a")
+_OPEN_TO_ALL = ("/sign-in", "/.well-known/agent-card.json", "/a2a")
 _HEADERS = {
     "content-security-policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'self'",
     "x-content-type-options": "nosniff",
@@ -61,7 +63,6 @@ class Guard:
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self._app = app
         self._access = access
-        self._rates = Rates()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -85,10 +86,18 @@ class Guard:
             await send(message)
 
         with speaking(_language(request)):
-            await (self._refusal(request, most) or self._app)(scope, counted, with_headers)
+            try:
+                refusal = self._refusal(request, most)
+                if not (refusal or scope["path"].startswith(_NEED_NO_LIBRARY)):
+                    refusal = await run_in_threadpool(self._admit, request)
+            except LibraryUnavailable:  # Its message is not for someone who has yet to show a token.
+                refusal = _error(
+                    503, say("The library is unavailable. Try again soon.", "文库暂时不可用。请稍后再试。")
+                )
+            await (refusal or self._app)(scope, counted, with_headers)
 
     def _refusal(self, request: HTTPConnection, most: int) -> Response | None:
-        headers, path, access = request.headers, request.scope["path"], self._access
+        headers, access = request.headers, self._access
         host, origin = headers.get("host", ""), headers.get("origin")
         if not access.knows(host_of(f"//{host}")):
             return _error(
@@ -107,6 +116,11 @@ class Guard:
             return _error(403, say("Requests from other sites are refused.", "不接受来自其他网站的请求。"))
         if (length := headers.get("content-length", "")).isascii() and length.isdigit() and int(length[:20]) > most:
             return _error(413, _too_large(most))
+        request.scope.setdefault("state", {})["person"] = GUEST
+        return None
+
+    def _admit(self, request: HTTPConnection) -> Response | None:
+        headers, path, access = request.headers, request.scope["path"], self._access
         scheme, _, bearer = headers.get("authorization", "").partition(" ")
         is_bearer = scheme.lower() == "bearer"
         person = access.person_for(bearer.strip() if is_bearer else request.cookies.get(cookie_name(request), ""))
@@ -121,11 +135,11 @@ class Guard:
                     "需要有效的令牌：请发送 `Authorization: Bearer 令牌`。",
                 ),
             )
-        if person and not path.startswith("/static/") and (seconds := self._rates.seconds_to_wait(person)):
+        if person and access.people and (seconds := access.people.seconds_to_wait(person)):
             refusal = _error(429, say(f"Too many requests. Wait {seconds} s.", f"请求过于频繁。请等候 {seconds} 秒。"))
             refusal.headers["retry-after"] = str(seconds)
             return refusal
-        request.scope.setdefault("state", {})["person"] = person or GUEST
+        request.scope["state"]["person"] = person or GUEST
         return None
 
 

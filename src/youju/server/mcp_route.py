@@ -14,8 +14,8 @@ def mcp_app(library: Library, project: str | None, session: str | None = None) -
     def opener(call: Call) -> tuple[Library, Memories]:
         request = call.request_context.request
         seen, headers = library.seen_by(request.state.person), request.headers  # type: ignore[union-attr]
-        named = unquote(headers.get("youju-project", ""))
-        return seen, seen.memory.of(project=named or project, session=headers.get("youju-session") or session)
+        named = unquote(headers.get("youju-project", "")) or (None if seen.person.name else project)
+        return seen, seen.memory.of(project=named, session=headers.get("youju-session") or session)
 
     # The guard in front has checked Host and Origin, by the same rules as for every other route.
     unchecked = TransportSecuritySettings(enable_dns_rebinding_protection=False)

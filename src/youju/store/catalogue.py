@@ -124,36 +124,41 @@ class Catalogue:
 
     def write(self, batch: Sequence[tuple[FileState, Sequence[NewSource]]]) -> Counter[Change]:
         """Store files with the sources read from them, in one transaction. An edit gets new ids."""
+        return self._db.surely(lambda: self._write(batch))
+
+    def _write(self, batch: Sequence[tuple[FileState, Sequence[NewSource]]]) -> Counter[Change]:
         changes: Counter[Change] = Counter()
         sources, passages, graphs = [], [], []
-        with self._db.writing():
-            last: dict[str, int] = dict(
-                self._db.rows("SELECT name, last FROM counters WHERE name IN ('files', 'sources', 'passages')")
-            )
-            for file, read in batch:
-                file_id = self._put_file(file, last["files"] + 1)
-                is_new = file_id > last["files"]
-                last["files"] = max(file_id, last["files"])
-                for source in read:
-                    label = source.row_id or file.label
-                    change = "added" if is_new else self._make_room(file_id, label, source, last)
-                    changes[change] += 1
-                    if change == "unchanged":
-                        continue
-                    last["sources"] += 1
-                    graphs.append((last["sources"], file.collection, source.graph))
-                    first = last["passages"] + 1
-                    last["passages"] += len(source.passages)
-                    sources.append((last["sources"], file_id, label, *source[:-2], first, last["passages"]))
-                    passages += [(id_, last["sources"], *passage) for id_, passage in enumerate(source.passages, first)]
-            self._db.run_many(
-                """INSERT INTO sources (id, file_id, label, row_id, title, heading, metadata, pages, characters, digest,
-                first_passage, last_passage) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-                sources,
-            )
-            self._graph.insert(graphs)
-            self._db.run_many("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?)", passages)
-            self._db.run_many("UPDATE counters SET last = ? WHERE name = ?", [(n, name) for name, n in last.items()])
+        last: dict[str, int] = dict(
+            self._db.rows("SELECT name, last FROM counters WHERE name IN ('files', 'sources', 'passages')")
+        )
+        for file, read in batch:
+            file_id = self._put_file(file, last["files"] + 1)
+            is_new = file_id > last["files"]
+            last["files"] = max(file_id, last["files"])
+            held = {} if is_new else self._held(file_id, read)
+            for source in read:
+                label = source.row_id or file.label
+                change = (
+                    self._make_room(*held[source.row_id], label, source, last) if source.row_id in held else "added"
+                )
+                changes[change] += 1
+                if change == "unchanged":
+                    continue
+                last["sources"] += 1
+                graphs.append((last["sources"], file.collection, source.graph))
+                first = last["passages"] + 1
+                last["passages"] += len(source.passages)
+                sources.append((last["sources"], file_id, label, *source[:-2], first, last["passages"]))
+                passages += [(id_, last["sources"], *passage) for id_, passage in enumerate(source.passages, first)]
+        self._db.insert(
+            """sources (id, file_id, label, row_id, title, heading, metadata, pages, characters, digest,
+            first_passage, last_passage)""",
+            sources,
+        )
+        self._graph.insert(graphs)
+        self._db.insert("passages", passages)
+        self._db.run_many("UPDATE counters SET last = ? WHERE name = ?", [(n, name) for name, n in last.items()])
         return changes
 
     def remove_rows(self, file: FileState, row_ids: Sequence[str]) -> int:
@@ -187,17 +192,20 @@ class Catalogue:
         )
         return file_id
 
-    def _make_room(self, file_id: int, label: str, source: NewSource, last: dict[str, int]) -> Change:
-        sql = "SELECT id, digest, label FROM sources WHERE file_id = ? AND row_id = ?"
-        for source_id, *stored in self._db.rows(sql, [file_id, source.row_id]):
-            if stored[0].startswith(source.digest) and stored[1] == label:
-                return "unchanged"
-            self._model_work.carry_quotes(source_id, last["sources"] + 1, (one.text for one in source.passages))
-            if stored[0][:CONTENT_DIGITS] == source.digest[:CONTENT_DIGITS]:
-                self._model_work.carry(source_id, last["sources"] + 1, last["passages"] + 1)
-            self._delete([source_id])
-            return "changed"
-        return "added"
+    def _held(self, file_id: int, read: Sequence[NewSource]) -> dict[str, tuple[int, str, str]]:
+        sql = "SELECT row_id, id, digest, label FROM sources WHERE row_id IN ({}) AND file_id = ?"
+        return {row[0]: row[1:] for row in self._db.rows_among(sql, [one.row_id for one in read], [file_id])}
+
+    def _make_room(
+        self, old_id: int, old_digest: str, old_label: str, label: str, source: NewSource, last: dict[str, int]
+    ) -> Change:
+        if old_digest.startswith(source.digest) and old_label == label:
+            return "unchanged"
+        self._model_work.carry_quotes(old_id, last["sources"] + 1, (one.text for one in source.passages))
+        if old_digest[:CONTENT_DIGITS] == source.digest[:CONTENT_DIGITS]:
+            self._model_work.carry(old_id, last["sources"] + 1, last["passages"] + 1)
+        self._delete([old_id])
+        return "changed"
 
     def _delete(self, source_ids: Sequence[int]) -> int:
         deleted = 0

@@ -1,45 +1,44 @@
-"""Copy a library, which may be in use, to a new folder."""
+"""Copy a library, which may be in use, to a new place of either kind."""
 
-import os
-import shutil
-import tempfile
-from contextlib import closing
-from pathlib import Path
+from collections.abc import Iterable
 
-from youju.errors import InvalidInput, LibraryUnavailable
-from youju.store.database import Database, cannot_write
-
-_ROWS = "library.sqlite"
-# The rows are copied from one moment, and the indexes are built anew from the copy.
-_LEFT_BEHIND = shutil.ignore_patterns(f"{_ROWS}*", "youju*-index", "*.lock")
+from youju.errors import LibraryUnavailable
+from youju.store.database import Row
+from youju.store.engines import Engines
+from youju.store.migrations import migrate
 
 
-def copy_library(db: Database, target: Path) -> int:
-    """Returns the number of rows. The target appears only once every table has been compared with the original."""
-    folder = db.path.parent
-    if target.is_relative_to(folder) or (target.exists() and (target.is_file() or any(target.iterdir()))):
-        raise InvalidInput(
-            f"Cannot copy to {target}. Name a new or empty folder outside the library.",
-            f"无法复制到 {target}。请指定文库之外的新文件夹或空文件夹。",
-        )
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".youju-copy-") as scratch:
-            partial = Path(shutil.copytree(folder, Path(scratch, "library"), ignore=_LEFT_BEHIND))
-            with db.reading():
-                original = db.contents()
-                db.back_up(partial / _ROWS)
-            shutil.copymode(db.path, partial / _ROWS)
-            with closing(Database(partial / _ROWS, db.patience)) as copied:
-                copied.verify()
-                if copied.contents() != original:
-                    raise LibraryUnavailable(
-                        "The copy differed from the library, and was discarded. Check the disk.",
-                        "副本与文库不一致，已丢弃。请检查磁盘。",
-                    )
-            if target.exists():
-                target.rmdir()
-            os.rename(partial, target)
-    except OSError as error:
-        raise cannot_write(target, error) from error
-    return sum(count for count, _ in original.values())
+def copy_library(origin: Engines, place: Engines) -> int:
+    """Returns the number of rows. The copy appears only once it has been read back and compared with the original."""
+    total = 0
+    with place.filled_anew() as target, origin.db.reading():
+        migrate(target.db)
+        for table in target.db.tables():
+            target.db.rows(f"DELETE FROM {table}")
+            original = 0
+            for batch in origin.db.batches(table):
+                target.db.insert(table, batch)
+                original += _checksum([batch])
+                total += len(batch)
+            if original != _checksum(target.db.batches(table)):
+                raise _differed(table)
+        for name in origin.shelf.names():
+            target.shelf.write(name, data := origin.shelf.read(name))
+            if target.shelf.read(name) != data:
+                raise _differed(name)
+        if target.db.value("SELECT 1 FROM embedder"):
+            target.neighbours(target.db.value("SELECT identity FROM library")).follow()
+        target.db.after_bulk()
+    return total
+
+
+def _checksum(batches: Iterable[list[Row]]) -> int:
+    """The same in any order, and comparable within one process."""
+    return sum(sum(map(hash, batch)) for batch in batches)
+
+
+def _differed(part: str) -> LibraryUnavailable:
+    return LibraryUnavailable(
+        f"The copy of {part} differed from the library, so all was discarded. Check the disk.",
+        f"副本中的 {part} 与文库不一致，已全部丢弃。请检查磁盘。",
+    )

@@ -1,51 +1,32 @@
-"""Connections and transactions on the SQLite file that holds the truth."""
+"""The rows that hold the truth, in either engine.
 
-import os
-import sqlite3
+Queries are written once, with `?` for parameters. A `+` before a column or EXISTS is a hint for SQLite's planner.
+"""
+
 import threading
-import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
-from pathlib import Path
-from typing import Any
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any, TypeVar
 
-from youju.errors import LibraryUnavailable
-
-# SQLite's own back-off sleeps so long that a small write never finds the gap between two bulk batches.
-_POLL_SECONDS = 0.002
-_VALUES_AT_ONCE = 500
-_PRAGMAS = (
-    "page_size = 16384",
-    "journal_mode = WAL",
-    "synchronous = FULL",  # The index must never be ahead of the rows after a power cut.
-    "foreign_keys = ON",
-    "cache_size = -24000",  # Holds the index of names, whose pages every batch touches.
-)
-_BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
+from youju.errors import ConnectionLost, LibraryUnavailable
 
 Row = tuple[Any, ...]
+Result = TypeVar("Result")
 
 
-class Database:
-    """One connection for each thread that uses it."""
-
-    def __init__(self, path: Path, patience: float) -> None:
-        self.path = path
+class Database(ABC):
+    def __init__(self, place: str, patience: float) -> None:
+        self.place = place  # For messages, so it holds no password.
         self.patience = patience  # Seconds to wait for another writer.
-        self._after_commit: dict[int, dict[str, Callable[[], None]]] = {}
-        self._connections: dict[int, sqlite3.Connection] = {}
+        self._after_commit: dict[int, dict[Hashable, Callable[[], None]]] = {}
 
-    def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]:
-        try:
-            return self._patiently(self._connection(), sql, parameters).fetchall()
-        except sqlite3.DatabaseError as error:
-            raise self._explain(error) from error
+    @abstractmethod
+    def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]: ...
 
+    @abstractmethod
     def rows_among(self, sql: str, values: Iterable[object], parameters: Sequence[object] = ()) -> list[Row]:
-        """Fills the `{}` of an IN list with any number of values. Other placeholders must come after it."""
-        listed = list(values)
-        lists = (listed[at : at + _VALUES_AT_ONCE] for at in range(0, len(listed), _VALUES_AT_ONCE))
-        return [row for some in lists for row in self.rows(sql.format(marks(some)), [*some, *parameters])]
+        """Fills `IN ({})` with any number of values. Other placeholders must come after it."""
 
     def next_id(self, counter: str) -> int:
         last: int = self.value("UPDATE counters SET last = last + 1 WHERE name = ? RETURNING last", [counter])
@@ -55,157 +36,113 @@ class Database:
         rows = self.rows(sql, parameters)
         return rows[0][0] if rows else None
 
+    @abstractmethod
     def run_many(self, sql: str, rows: Sequence[Sequence[object]]) -> None:
         """Only inside `writing`, which explains its errors."""
-        self._connection().executemany(sql, rows)
+
+    @abstractmethod
+    def insert(self, into: str, rows: Sequence[Sequence[object]]) -> None:
+        """The engine's bulk path, only inside `writing`. `into` is a table, perhaps with a list of columns."""
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """All that is written inside is kept, or none of it. An inner one joins the outer."""
-        yield from self._transaction("BEGIN IMMEDIATE")
+        """All that is written inside is kept, or none of it. Writers take turns. An inner one joins the outer."""
+        yield from self._joined(is_writing=True)
 
     @contextmanager
     def reading(self) -> Iterator[None]:
         """All that is read inside comes from one moment."""
-        yield from self._transaction("BEGIN")
+        yield from self._joined(is_writing=False)
 
-    def write_if_free(self, sql: str, parameters: Sequence[object]) -> list[Row]:
-        """For a count that may be lost: it waits neither for another writer nor for the disk."""
-        connection = self._connection()
-        if connection.in_transaction:
-            return []
-        connection.execute("PRAGMA synchronous = NORMAL")
+    def surely(self, write: Callable[[], Result]) -> Result:
+        """Outlasts a restart of the engine. The first try may have been kept, so a second must do no harm."""
         try:
-            return connection.execute(sql, parameters).fetchall()
-        except sqlite3.OperationalError:
-            return []
-        finally:
-            connection.execute("PRAGMA synchronous = FULL")
+            with self.writing():
+                return write()
+        except ConnectionLost:
+            if self.in_transaction():
+                raise
+        with self.writing():
+            return write()
 
-    def scrub(self) -> None:
-        """Leaves no trace of deleted rows in the file or in its log."""
-        self.rows("VACUUM")
-        deadline = time.monotonic() + self.patience
-        while self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
-            if time.monotonic() > deadline:
-                raise LibraryUnavailable(
-                    "It is erased, but another process keeps a copy on disk. Stop that one, and run `youju doctor`.",
-                    "已删除，但另一个进程仍使磁盘上留有副本。请结束该进程后运行 `youju doctor`。",
-                )
-            time.sleep(10 * _POLL_SECONDS)
+    @abstractmethod
+    def write_if_free(self, sql: str, parameters: Sequence[object]) -> list[Row]:
+        """For a count that may be lost: it does not wait its turn among the writers."""
 
-    def after_commit(self, name: str, action: Callable[[], None]) -> None:
-        """Only inside `writing`. It replaces an earlier one of its name, and is dropped if the transaction is."""
+    def after_commit(self, name: Hashable, action: Callable[[], None]) -> None:
+        """Only inside a transaction. It replaces an earlier one of its name, and is dropped if the transaction is."""
         self._after_commit.setdefault(threading.get_ident(), {})[name] = action
 
-    def in_transaction(self) -> bool:
-        return self._connection().in_transaction
+    @abstractmethod
+    def in_transaction(self) -> bool: ...
 
-    def verify(self) -> None:
-        if (finding := self.value("PRAGMA integrity_check(1)")) != "ok":
-            raise self._damaged(finding)
-        self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+    @abstractmethod
+    def version(self) -> int:
+        """How many migrations have run."""
 
-    def back_up(self, path: Path) -> None:
-        """Inside `reading`, it holds that moment."""
-        with closing(sqlite3.connect(path)) as target:
-            self._connection().backup(target)
+    @abstractmethod
+    def set_version(self, version: int) -> None: ...
 
-    def contents(self) -> dict[str, tuple[int, int]]:
-        """Each table's number of rows, and a checksum of them that is comparable within one process."""
-        contents = {}
-        for (table,) in self.rows("SELECT name FROM sqlite_schema WHERE type = 'table'"):
-            checksum = sum(map(hash, self._connection().execute(f'SELECT * FROM "{table}"')))
-            contents[table] = self.value(f'SELECT count(*) FROM "{table}"'), checksum
-        return contents
+    @abstractmethod
+    def tables(self) -> list[str]:
+        """Those that the migrations made, in that order."""
 
-    def close(self) -> None:
-        while self._connections:
-            self._connections.popitem()[1].close()
+    @abstractmethod
+    def batches(self, table: str) -> Iterator[list[Row]]:
+        """All of its rows. Only inside a transaction."""
 
-    def _transaction(self, begin: str) -> Iterator[None]:
+    @abstractmethod
+    def after_bulk(self) -> None:
+        """Lets the engine take stock of many new rows."""
+
+    @abstractmethod
+    def scrub(self) -> None:
+        """Leaves no trace of deleted rows in the engine's files."""
+
+    @abstractmethod
+    def verify(self) -> None: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    @abstractmethod
+    def _transaction(self, *, is_writing: bool) -> AbstractContextManager[None]: ...
+
+    def _joined(self, *, is_writing: bool) -> Iterator[None]:
+        if self.in_transaction():
+            yield
+            return
         try:
-            connection = self._connection()
-            if connection.in_transaction:
+            with self._transaction(is_writing=is_writing):
                 yield
-                return
-            self._patiently(connection, begin)
-            try:
-                with connection:
-                    yield
-            finally:
-                waiting = self._after_commit.pop(threading.get_ident(), {})
-            for action in waiting.values():
-                action()
-        except sqlite3.DatabaseError as error:
-            raise self._explain(error) from error
-
-    def _connection(self) -> sqlite3.Connection:
-        thread = threading.get_ident()
-        if thread not in self._connections:
-            is_writable = os.access(self.path.parent, os.W_OK)
-            # SQLite cannot make its WAL files in a read-only folder, and needs none where nobody is writing.
-            mode = "" if is_writable else "?mode=ro" if os.path.exists(f"{self.path}-wal") else "?immutable=1"
-            connection = sqlite3.connect(
-                self.path.absolute().as_uri() + mode if mode else self.path,
-                timeout=0,
-                isolation_level=None,
-                check_same_thread=False,
-                uri=bool(mode),
-            )
-            for pragma in _PRAGMAS if is_writable else ():
-                self._patiently(connection, f"PRAGMA {pragma}")
-            self._connections[thread] = connection
-        return self._connections[thread]
-
-    def _patiently(self, connection: sqlite3.Connection, sql: str, parameters: Sequence[object] = ()) -> sqlite3.Cursor:
-        deadline = time.monotonic() + self.patience
-        while True:
-            try:
-                return connection.execute(sql, parameters)
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode & 0xFF not in _BUSY or time.monotonic() > deadline:
-                    raise
-            time.sleep(_POLL_SECONDS)
-
-    def _damaged(self, cause: object) -> LibraryUnavailable:
-        return LibraryUnavailable(
-            f"{self.path} is damaged ({cause}). Restore it from a backup, or add your folders to a new library.",
-            f"{self.path} 已损坏（{cause}）。请从备份恢复，或把资料重新加入一个新的文库。",
-        )
-
-    def _explain(self, error: sqlite3.DatabaseError) -> Exception:
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        folder = self.path.parent
-        if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
-            return cannot_write(folder, error)
-        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-            return self._damaged(error)
-        if code in _BUSY:
-            return LibraryUnavailable(
-                f"Another process has kept the library at {folder} locked. Let it finish, then try again.",
-                f"另一个进程一直占用着文库 {folder}。请等它结束后再试。",
-            )
-        if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):
-            return cannot_open(folder, error)
-        return error
+        finally:
+            waiting = self._after_commit.pop(threading.get_ident(), {})
+        for action in waiting.values():
+            action()
 
 
-def cannot_write(folder: Path, cause: BaseException) -> LibraryUnavailable:
+def kept_locked(place: str) -> LibraryUnavailable:
     return LibraryUnavailable(
-        f"Cannot write to the library at {folder} ({cause}). Free some disk space and run the command again; "
-        "what was stored is safe.",
-        f"无法写入文库 {folder}（{cause}）。请腾出磁盘空间后重新运行；已存入的内容不受影响。",
+        f"Another process has kept the library at {place} locked. Let it finish, then try again.",
+        f"另一个进程一直占用着文库 {place}。请等它结束后再试。",
     )
 
 
-def cannot_open(folder: Path, cause: object) -> LibraryUnavailable:
+def damaged(place: object, cause: object) -> LibraryUnavailable:
     return LibraryUnavailable(
-        f"Cannot use {folder} as a library ({cause}). Name a folder that you may write to with --library.",
-        f"无法把 {folder} 用作文库（{cause}）。请用 --library 指定一个可写入的文件夹。",
+        f"{place} is damaged ({cause}). Restore it from a backup, or add your folders to a new library.",
+        f"{place} 已损坏（{cause}）。请从备份恢复，或把资料重新加入一个新的文库。",
+    )
+
+
+def cannot_write(place: object, cause: object) -> LibraryUnavailable:
+    return LibraryUnavailable(
+        f"Cannot write to the library at {place} ({cause}). Free some disk space and run the command again; "
+        "what was stored is safe.",
+        f"无法写入文库 {place}（{cause}）。请腾出磁盘空间后重新运行；已存入的内容不受影响。",
     )
 
 
 def marks(values: Sequence[object]) -> str:
     """Placeholders for an IN list."""
-    return ",".join("?" * len(values))
+    return ",".join("?" * len(values)) or "NULL"

@@ -64,7 +64,7 @@ class GraphReader:
 
     def names_in(self, source_id: int) -> list[NameRow]:
         """Those that its mentions refer to by number, which a model's are not."""
-        sql = "SELECT * FROM names WHERE source_id = ? AND role <> 'model'"
+        sql = "SELECT * FROM names WHERE source_id = ? AND role <> 'model' ORDER BY key, qualifier"
         return [NameRow(*row[1:]) for row in self._db.rows(sql, [source_id])]
 
     def mentions_in(self, source_id: int) -> str:
@@ -81,7 +81,7 @@ class GraphReader:
             for table, column in (("names", "key"), ("aliases", "alias_key"))
             for (key,) in self._db.rows(
                 f"""SELECT DISTINCT {column} FROM {table}
-                WHERE instr({column}, ?) AND length({column}) BETWEEN ? AND ? AND {self._visible}""",
+                WHERE instr({column}, ?) > 0 AND length({column}) BETWEEN ? AND ? AND {self._visible}""",
                 [containing, *lengths, *self._parameters],
             )
         }

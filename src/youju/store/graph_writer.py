@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from youju.store.database import Database
 from youju.store.records import NameRow, QuotePlace, RelationRow, SourceGraph
 
-_INSERT_RELATION = f"""INSERT INTO relations (owner_id, decision_id, source_id, key,
+_RELATIONS = """relations (owner_id, decision_id, source_id, key,
     subject_key, subject_qualifier, subject_name, subject_type, predicate,
     object_key, object_qualifier, object_name, object_type, tier, quote, start, line, page, home,
-    collection, known_sources) VALUES ({", ".join("?" * 21)})"""
+    collection, known_sources)"""
+_INSERT_RELATION = f"INSERT INTO {_RELATIONS} VALUES ({', '.join('?' * 21)})"
 _INSERT_NAME = "INSERT INTO names VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (source_id, key, qualifier) DO"
 _AS_GIVEN = ", ".join(f"{field} = excluded.{field}" for field in NameRow._fields[2:])
 _LAST_SOURCE = "SELECT last FROM counters WHERE name = 'sources'"
@@ -33,15 +34,17 @@ class GraphWriter:
             for id_, collection, graph in graphs
             for row in graph.relations
         ]
+        if not graphs:
+            return
         # A name that a model found may be here already, carried over from an earlier reading of the same text.
-        self._db.run_many(f"{_INSERT_NAME} UPDATE SET {_AS_GIVEN}", names)
-        self._db.run_many(
-            "INSERT INTO mentions VALUES (?, ?)", [(id_, g.mentions) for id_, _, g in graphs if g.mentions]
-        )
-        self._db.run_many("INSERT INTO aliases VALUES (?, ?, ?, ?, ?, ?)", aliases)
-        self._db.run_many(_INSERT_RELATION, relations)
-        if graphs:
-            self.touch()
+        if self._db.value("SELECT 1 FROM names WHERE source_id >= ? LIMIT 1", [graphs[0][0]]):
+            self._db.run_many(f"{_INSERT_NAME} UPDATE SET {_AS_GIVEN}", names)
+        else:
+            self._db.insert("names", names)
+        self._db.insert("mentions", [(id_, graph.mentions) for id_, _, graph in graphs if graph.mentions])
+        self._db.insert("aliases", aliases)
+        self._db.insert(_RELATIONS, relations)
+        self.touch()
 
     def add_from_model(self, source_id: int, model: str, rows: Sequence[RelationRow]) -> int:
         """Returns how many were new to the source."""

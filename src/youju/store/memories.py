@@ -191,7 +191,8 @@ class Memories:
         """By place, state and kind."""
         condition, parameters = visible(sight)
         return self._db.rows(
-            f"SELECT place, state, kind, count(*) FROM memories m WHERE {condition} GROUP BY 1, 2, 3", parameters
+            f"SELECT place, state, kind, count(*) FROM memories m WHERE {condition} GROUP BY 1, 2, 3 ORDER BY 1, 2, 3",
+            parameters,
         )
 
     def count_since(self, prefix: str, roles: Sequence[str], stamp: float) -> int:
@@ -284,5 +285,5 @@ class Memories:
 
     def _where(self, condition: str, values: Iterable[object], sight: Sight) -> list[MemoryRow]:
         seen, parameters = visible(sight)
-        sql = f"SELECT {_FIELDS} FROM memories m WHERE {condition} AND {seen}"
+        sql = f"SELECT {_FIELDS} FROM memories m WHERE {condition} AND {seen} ORDER BY m.id"
         return list(map(MemoryRow._make, self._db.rows_among(sql, values, parameters)))

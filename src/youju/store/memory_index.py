@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from youju.errors import DamagedIndex, LibraryUnavailable
 from youju.store.database import Database
-from youju.store.index import LAYOUT, Index, Snapshot
+from youju.store.index import Index, Snapshot
 from youju.store.memories import Memories, MemoryRow, Sight
 from youju.store.passages import Watermark
 from youju.store.records import TAIL_PASSAGES, Passage, Scope
@@ -72,29 +71,32 @@ class MemoryView:
             if 2 * len(rows) >= limit or len(ids) < wanted:
                 break
             wanted *= 4
-        return rows + [row for row in self._tail if not not_thread or row.thread != not_thread]
+        newest = [row for row in self._tail if not not_thread or row.thread != not_thread]
+        return [row for row in rows if not self._tail or row.id < self._tail[-1].id] + newest
 
 
 class MemoryIndex:
-    def __init__(self, db: Database, memories: Memories, folder: Path, identity: str) -> None:
+    def __init__(self, db: Database, memories: Memories, index: Index) -> None:
         self._db = db
         self._rows = _Rows(db)
         self._memories = memories
-        self._folder = folder
-        self._index = Index(folder / "youju-memory-index" / f"{LAYOUT}-{identity}")
+        self._index = index
 
     def view(self, sight: Sight) -> MemoryView:
-        snapshot = self.catch_up(2 * TAIL_PASSAGES)
+        snapshot = self._caught_up(2 * TAIL_PASSAGES)
         return MemoryView(self._memories, snapshot.of(sight.places) if snapshot and sight.is_apart else snapshot, sight)
 
-    def catch_up(self, least: int) -> Snapshot | None:
+    def catch_up(self, least: int) -> None:
         """Indexes the newest rows once there are so many. Until then they are read at every recall."""
+        with suppress(LibraryUnavailable):  # The rows are safe whatever becomes of the index.
+            self._caught_up(least)
+
+    def _caught_up(self, least: int) -> Snapshot | None:
         snapshot, target = self._snapshot(), self._rows.watermark()
         seen = snapshot.watermark if snapshot else Watermark(0, target.removal)
         is_due = not 0 <= target.passage - seen.passage < least or seen.removal != target.removal
         # Inside a transaction the newest rows may yet be rolled back, and their ids given out again.
         if is_due and not self._db.in_transaction():
-            # The rows are safe whatever becomes of the index.
             with suppress(LibraryUnavailable), self._indexer(wait=False) as indexer:
                 if seen.removal != target.removal:
                     indexer.rebuild()
@@ -125,4 +127,4 @@ class MemoryIndex:
     def _indexer(self, *, wait: bool) -> "Indexer":
         from youju.store.indexer import Indexer
 
-        return Indexer(self._folder / "memory-index.lock", self._index, self._rows, wait=wait, threads=1)
+        return Indexer(self._index, self._rows, wait=wait, threads=1)

@@ -241,14 +241,14 @@ def migrate(db: Database) -> None:
         # Read again: another process may have migrated while this one waited.
         for step in MIGRATIONS[_version(db) :]:
             step(db)
-        db.rows(f"PRAGMA user_version = {len(MIGRATIONS)}")
+        db.set_version(len(MIGRATIONS))
 
 
 def _version(db: Database) -> int:
-    version: int = db.value("PRAGMA user_version")
+    version = db.version()
     if version > len(MIGRATIONS):
         raise LibraryUnavailable(
-            f"The library at {db.path.parent} is from a newer youju (format {version}). Upgrade youju to open it.",
-            f"文库 {db.path.parent} 由更新版本的 youju 写成（格式 {version}）。请先升级 youju。",
+            f"The library at {db.place} is from a newer youju (format {version}). Upgrade youju to open it.",
+            f"文库 {db.place} 由更新版本的 youju 写成（格式 {version}）。请先升级 youju。",
         )
     return version

@@ -1,8 +1,10 @@
 """What models have done for the library: cached replies, tokens spent, and passages read. It leaves with its source."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
+from youju.errors import LibraryUnavailable
 from youju.store.database import Database
 
 Outcome = Literal["read", "moderated", "failed"]
@@ -38,13 +40,16 @@ class ModelWork:
                 self._db.rows("DELETE FROM replies WHERE id <= ?", [reply_id - _MOST_REPLIES])
 
     def count(self, role: str, model: str, prompt_tokens: int, reply_tokens: int) -> None:
-        with self._db.writing():
-            self._db.rows(
-                """INSERT INTO token_counts VALUES (?, ?, 1, ?, ?) ON CONFLICT (role, model) DO UPDATE
-                SET calls = token_counts.calls + 1, prompt_tokens = token_counts.prompt_tokens + excluded.prompt_tokens,
-                reply_tokens = token_counts.reply_tokens + excluded.reply_tokens""",
-                [role, model, prompt_tokens, reply_tokens],
-            )
+        """A query is embedded while the library is being read, and a reader cannot turn writer, so it may wait."""
+        sql = """INSERT INTO token_counts VALUES (?, ?, 1, ?, ?) ON CONFLICT (role, model) DO UPDATE
+            SET calls = token_counts.calls + 1, prompt_tokens = token_counts.prompt_tokens + excluded.prompt_tokens,
+            reply_tokens = token_counts.reply_tokens + excluded.reply_tokens"""
+
+        def write() -> None:
+            with suppress(LibraryUnavailable), self._db.writing():
+                self._db.rows(sql, [role, model, prompt_tokens, reply_tokens])
+
+        self._db.after_commit(write, write) if self._db.in_transaction() else write()
 
     def usage(self) -> list[UsageRow]:
         return [UsageRow(*row) for row in self._db.rows("SELECT * FROM token_counts ORDER BY role, model")]

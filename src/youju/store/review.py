@@ -103,8 +103,9 @@ class ReviewRecords:
     def log(self, row: AuditRow) -> None:
         self._db.rows(f"INSERT INTO audit VALUES ({marks(row)})", row)
 
-    def last_hash(self) -> str:
-        return self._db.value("SELECT hash FROM audit ORDER BY id DESC LIMIT 1") or ""
+    def last_entry(self) -> tuple[str, str]:
+        """Its hash and its seal."""
+        return next(iter(self._db.rows("SELECT hash, seal FROM audit ORDER BY id DESC LIMIT 1")), ("", ""))
 
     def audit(self) -> list[AuditRow]:
         return [AuditRow(*row) for row in self._db.rows("SELECT * FROM audit ORDER BY id")]

@@ -1,15 +1,14 @@
-"""A library's folder: the rows, and the index beside them."""
+"""A library's storage: the rows, and the index beside them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, closing, suppress
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from youju.errors import LibraryUnavailable
+from youju.errors import LibraryUnavailable, SearchUnavailable
 from youju.language import say
-from youju.store.database import Database, cannot_open
-from youju.store.index import LAYOUT, Index, Snapshot
+from youju.store.engines import Location, engines_at
+from youju.store.index import Snapshot
 from youju.store.memories import Memories
 from youju.store.memory_index import MemoryIndex
 from youju.store.memory_notes import MemoryNotes
@@ -33,13 +32,14 @@ if TYPE_CHECKING:
     from youju.store.vectors import Matrix, Vectors
 
 _PASSAGES_AT_ONCE = 500
+_FIRST_CANDIDATES = 224
 
 
 class View:
     """The passages that one query may see."""
 
-    def __init__(self, store: "Store", snapshot: Snapshot, scope: Scope) -> None:
-        unseen = store.passages.watermark().passage - snapshot.watermark.passage
+    def __init__(self, store: "Store", snapshot: Snapshot, scope: Scope, rows_at: Watermark) -> None:
+        unseen = rows_at.passage - snapshot.watermark.passage
         self.store = store
         self.passages = passages = store.passages
         self.graph = store.graph(scope)
@@ -53,7 +53,7 @@ class View:
         # Passages that another process has stored and is still indexing.
         self._pending = max(0, unseen - TAIL_PASSAGES)
         self._snapshot = snapshot
-        self._tail = passages.newest(snapshot.watermark.passage, scope, TAIL_PASSAGES) if unseen else []
+        self._tail = passages.newest(snapshot.watermark.passage, scope, TAIL_PASSAGES) if unseen > 0 else []
 
     @property
     def caveat(self) -> str:
@@ -67,8 +67,8 @@ class View:
         if self.size or self._tail or self.scope.collections:
             return ""
         return say(
-            f"The library at {self.store.folder} has no documents. Add some with `youju add`.",
-            f"文库 {self.store.folder} 中还没有文档。请先用 `youju add` 加入。",
+            f"The library at {self.store.place} has no documents. Add some with `youju add`.",
+            f"文库 {self.store.place} 中还没有文档。请先用 `youju add` 加入。",
         )
 
     def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
@@ -77,7 +77,7 @@ class View:
 
     def best(self, any_of: Sequence[str], limit: int, *, all_of: Sequence[str] = ()) -> list[Passage]:
         """Candidates for the terms, likeliest first. The caller checks each against the text."""
-        found = self.passages.get(self._snapshot.best(any_of, all_of, self.scope, limit)) + self._tail
+        found = self.passages.get(self._not_in_tail(any_of, all_of, limit)) + self._tail
         return [one for one in found if one.path != self.hidden_path] if self.hidden_path else found
 
     def linked(self, one_of: Sequence[str], any_of: Sequence[str], limit: int) -> list[int]:
@@ -87,28 +87,39 @@ class View:
     def each(self, all_of: Sequence[str], any_of: Sequence[str] = ()) -> Iterator[Passage]:
         """Every candidate that has all the terms, likeliest first."""
         yield from self._tail
-        ids = self._snapshot.best(any_of, all_of, self.scope, self.size)
+        # Most callers stop early, so the index is asked for all only when the first are used up.
+        first = self._not_in_tail(any_of, all_of, _FIRST_CANDIDATES)
+        yield from self._in_steps(first)
+        if len(first) + len(self._tail) >= _FIRST_CANDIDATES:
+            seen = set(first)
+            yield from self._in_steps([id_ for id_ in self._not_in_tail(any_of, all_of, self.size) if id_ not in seen])
+
+    def _in_steps(self, ids: list[int]) -> Iterator[Passage]:
         at, step = 0, 32
         while at < len(ids):
             yield from self.passages.get(ids[at : at + step])
             at, step = at + step, min(2 * step, _PASSAGES_AT_ONCE)
 
+    def _not_in_tail(self, any_of: Sequence[str], all_of: Sequence[str], limit: int) -> list[int]:
+        ids, tail = self._snapshot.best(any_of, all_of, self.scope, limit), {one.id for one in self._tail}
+        return [id_ for id_ in ids if id_ not in tail] if tail else ids
+
 
 class Store:
-    def __init__(self, folder: Path, patience: float = 60) -> None:
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise cannot_open(folder, error.strerror) from error
-        self.folder = folder
-        self._db = Database(folder / "library.sqlite", patience)
+    def __init__(self, location: Location, patience: float = 60) -> None:
+        self.location = location
+        self.engines = engines_at(location, patience)
+        self.shelf = self.engines.shelf
+        self._db = self.engines.db
+        self.place = self._db.place
+        self.engines.create()
         migrate(self._db)
         self.passages = Passages(self._db)
         self.identity = identity = self._db.value("SELECT identity FROM library")
-        self._index = Index(folder / "youju-index" / f"{LAYOUT}-{identity}")
+        self._index = self.engines.index("index", identity)
         self.memories = Memories(self._db)
         self.memory_notes = MemoryNotes(self._db)
-        self.memory_index = MemoryIndex(self._db, self.memories, folder, identity)
+        self.memory_index = MemoryIndex(self._db, self.memories, self.engines.index("memory-index", identity))
 
     # These load on use, since the hook needs none of them.
 
@@ -170,11 +181,13 @@ class Store:
     def vectors(self) -> "Vectors":
         from youju.store.vectors import Vectors
 
-        return Vectors(self._db, self.folder / "youju-index" / f"vectors-{self.identity}")
+        return Vectors(self._db, self.engines.neighbours(self.identity))
 
     def view(self, scope: Scope) -> View:
         """Brings the index up to date first if it is missing or far behind, and nobody else is doing so."""
-        if not self._index.exists() or self._is_stale(self._index.snapshot().watermark):
+        rows_at = self.passages.watermark()
+        snapshot = self._index.snapshot(rows_at) if self._index.exists() else None
+        if snapshot is None or _is_stale(snapshot.watermark, rows_at):
             try:
                 with self.indexing(wait=False):
                     pass
@@ -182,8 +195,18 @@ class Store:
                 # On a full disk, what is indexed can still be searched, and the view says what is not.
                 if not self._index.exists():
                     raise
-        snapshot = self._index.snapshot().of(scope.collections)
-        return View(self, snapshot, scope)
+            snapshot = self._index.snapshot()
+        return View(self, snapshot.of(scope.collections), scope, rows_at)
+
+    def catch_up(self) -> None:
+        """Indexes what was stored while the search server was away, if it is back."""
+        with suppress(LibraryUnavailable):
+            with self.indexing(wait=False):
+                pass
+            self.memory_index.catch_up(TAIL_PASSAGES)
+
+    def after_bulk(self) -> None:
+        self._db.after_bulk()
 
     def graph(self, scope: Scope) -> "GraphReader":
         from youju.store.graph_reader import GraphReader
@@ -201,7 +224,7 @@ class Store:
     def indexing(self, *, wait: bool = True, threads: int = 2) -> "Indexer":
         from youju.store.indexer import Indexer
 
-        return Indexer(self.folder / "index.lock", self._index, self.passages, wait=wait, threads=threads)
+        return Indexer(self._index, self.passages, wait=wait, threads=threads)
 
     def check(self) -> "Health":
         from youju.store.health import Health
@@ -213,24 +236,34 @@ class Store:
         ]
         with self.indexing() as indexer:
             rebuilt = indexer.rebuild_unless_intact()
+        if indexer.outage:
+            raise indexer.outage
         rebuilt |= self.memory_index.check()
-        return Health(str(self.folder), self.catalogue.count(Scope()), self.passages.count(), rebuilt, tuple(problems))
+        return Health(self.place, self.catalogue.count(Scope()), self.passages.count(), rebuilt, tuple(problems))
 
-    def copy_to(self, target: Path) -> int:
+    def copy_to(self, location: Location) -> int:
         from youju.store.copying import copy_library
 
-        return copy_library(self._db, target)
+        with closing(engines_at(location, self._db.patience)) as target:
+            return copy_library(self.engines, target)
 
     def scrub(self) -> None:
         """After an erasure, takes its words off the disk too."""
-        self.memory_index.rebuild()
-        self._db.scrub()
+        try:
+            self.memory_index.rebuild()
+        except SearchUnavailable as error:
+            raise SearchUnavailable(
+                f"It is erased, but the index keeps its words for now. {error.english}",
+                f"已删除，但索引中暂时还留有其中的字词。{error.chinese}",
+            ) from error
+        finally:
+            self._db.scrub()
 
     def close(self) -> None:
         self.memory_index.close()
         self._index.close()
-        self._db.close()
+        self.engines.close()
 
-    def _is_stale(self, seen: Watermark) -> bool:
-        target = self.passages.watermark()
-        return seen.removal != target.removal or not 0 <= target.passage - seen.passage <= TAIL_PASSAGES
+
+def _is_stale(seen: Watermark, target: Watermark) -> bool:
+    return seen.removal != target.removal or not 0 <= target.passage - seen.passage <= TAIL_PASSAGES

@@ -1,10 +1,7 @@
-"""Vectors of pieces of passages. The rows are the truth, and a usearch index beside them finds candidates."""
+"""Vectors of pieces of passages. The rows are the truth, and an index beside them finds candidates."""
 
-import os
-from collections.abc import Sequence
-from contextlib import suppress
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from youju.store.database import Database
 from youju.store.records import Scope
@@ -12,7 +9,6 @@ from youju.store.scope import scope_clause
 
 if TYPE_CHECKING:
     import numpy
-    from usearch.index import Index
 
     Matrix = numpy.ndarray[Any, Any]
 
@@ -33,11 +29,24 @@ class Near(NamedTuple):
     similarity: float
 
 
+class Neighbours(Protocol):
+    def nearest(self, vector: "Matrix", wanted: int) -> tuple[dict[int, float], bool]:
+        """The cosine distances of the nearest vectors by id, and whether there are no more."""
+
+    def follow(self) -> None:
+        """Inside the transaction that adds vectors."""
+
+    def update(self) -> None:
+        """After a pass that added many."""
+
+    def drop(self) -> None: ...
+
+
 class Vectors:
-    def __init__(self, db: Database, folder: Path) -> None:
+    def __init__(self, db: Database, index: Neighbours) -> None:
+        self.index = index
         self._db = db
-        self._folder = folder
-        self._latest: tuple[Path, Index] | None = None
+        self._samples: dict[tuple[str, ...], tuple[object, Sequence[int]]] = {}
 
     def embedder(self) -> Embedder | None:
         """The model that made every vector here."""
@@ -45,9 +54,9 @@ class Vectors:
 
     def clear(self) -> None:
         with self._db.writing():
+            self.index.drop()
             self._db.rows("DELETE FROM vectors")
             self._db.rows("DELETE FROM embedder")
-        self.drop_index()
 
     def embedded(self) -> set[int]:
         return {passage_id for (passage_id,) in self._db.rows("SELECT DISTINCT passage_id FROM vectors")}
@@ -75,23 +84,23 @@ class Vectors:
                 for (passage_id, start, end), vector in zip(pieces, vectors.astype("<f2"), strict=True)
             ]
             self._db.run_many(sql, rows)
+            self.index.follow()
         return True
 
     def nearest(self, vector: "Matrix", scope: Scope, limit: int) -> list[Near]:
         """The nearest piece of each of the nearest passages."""
-        index, wanted = self.index(), 2 * limit
+        wanted = 2 * limit
         condition, parameters = scope_clause(scope)
         sql = f"SELECT v.id, passage_id, v.start, v.stop FROM vectors v {_IN_SCOPE} AND v.id IN ({{}}) AND {condition}"
         while True:
             # The index also holds what is out of scope or removed, so the look widens until enough is left.
-            found: Any = index.search(vector, min(wanted, max(len(index), 1)), exact=wanted >= len(index), threads=1)
-            distances = dict(zip(found.keys.tolist(), found.distances.tolist(), strict=True))
+            distances, is_all = self.index.nearest(vector, wanted)
             near: dict[int, Near] = {}
             for id_, *piece in sorted(
                 self._db.rows_among(sql, distances, parameters), key=lambda row: distances[row[0]]
             ):
                 near.setdefault(piece[0], Near(piece[0], piece[1], piece[2], 1 - distances[id_]))
-            if len(near) >= limit or wanted >= len(index):
+            if len(near) >= limit or is_all:
                 return list(near.values())[:limit]
             wanted *= 8
 
@@ -103,56 +112,38 @@ class Vectors:
         similarities = (_matrix(rows) @ vector).tolist() if rows else []
         return [Near(row[0], row[1], row[2], one) for row, one in zip(rows, similarities, strict=True)]
 
-    def usual_similarity(self, vector: "Matrix") -> float:
+    def usual_similarity(self, vector: "Matrix", collections: tuple[str, ...]) -> float:
         """To pieces taken at even steps. Some models give 0.1 to unrelated texts, and others 0.8."""
-        first, last = self._db.rows("SELECT (SELECT min(id) FROM vectors), (SELECT max(id) FROM vectors)")[0]
-        ids = range(first, last + 1, (last - first) // _SAMPLED + 1) if last else ()
-        rows = self._db.rows_among("SELECT vector FROM vectors WHERE id IN ({})", ids)
+        rows = self._db.rows_among("SELECT vector FROM vectors WHERE id IN ({}) ORDER BY id", self._sample(collections))
         # Zeros are counted in, so that the few passages of a tiny library are not measured against themselves.
         return float((_matrix(rows) @ vector).sum()) / max(len(rows), 8) if rows else 0.0
 
-    def index(self) -> "Index":
-        """Each file is named for the last vector in it, and never changes."""
-        from usearch.index import Index
+    def _sample(self, collections: tuple[str, ...]) -> Sequence[int]:
+        if not collections:
+            first, last = self._db.rows("SELECT (SELECT min(id) FROM vectors), (SELECT max(id) FROM vectors)")[0]
+            return range(first, last + 1, (last - first) // _SAMPLED + 1) if last else ()
+        state = self._db.rows("SELECT last FROM counters WHERE name IN ('removals', 'vectors') ORDER BY name")
+        if (kept := self._samples.get(collections)) is None or kept[0] != state:
+            condition, parameters = scope_clause(Scope(collections))
+            rows = self._db.rows(f"SELECT v.id FROM vectors v {_IN_SCOPE} AND {condition} ORDER BY v.id", parameters)
+            kept = self._samples[collections] = state, [id_ for (id_,) in rows[:: len(rows) // _SAMPLED + 1]]
+        return kept[1]
 
-        last = self._db.value("SELECT last FROM counters WHERE name = 'vectors'")
-        path = self._folder / f"{last}.usearch"
-        if not self._latest or self._latest[0] != path:
-            index = None
-            with suppress(RuntimeError, ValueError, OSError):
-                index = Index.restore(str(path), view=True, expansion_search=128) if path.exists() else None
-            index = self._build(last, path) if index is None else index
-            self._latest = path, index
-        return self._latest[1]
 
-    def drop_index(self, keep: Path | None = None) -> None:
-        self._latest = None
-        for file in self._folder.glob("*.usearch"):
-            if file != keep:
-                with suppress(OSError):
-                    file.unlink()
+def last_vector(db: Database) -> int:
+    return int(db.value("SELECT last FROM counters WHERE name = 'vectors'"))
 
-    def _build(self, last: int, path: Path) -> "Index":
-        import numpy
-        from usearch.index import Index
 
-        index, seen = Index(ndim=(self.embedder() or Embedder("", 1)).dimensions, metric="cos", dtype="f16"), 0
-        living = self._db.value("SELECT count(*) FROM vectors")
-        for earlier in self._folder.glob("*.usearch"):
-            with suppress(RuntimeError, ValueError, OSError):
-                old = Index.restore(str(earlier)) if seen < int(earlier.stem) < last else None
-                if old is not None and old.ndim == index.ndim and len(old) <= 1.25 * living:
-                    index, seen = old, int(earlier.stem)
-        sql = "SELECT id, vector FROM vectors WHERE id > ? AND id <= ? ORDER BY id LIMIT ?"
-        while rows := self._db.rows(sql, [seen, last, _ROWS_AT_ONCE]):
-            index.add(numpy.array([row[0] for row in rows]), _matrix(rows))
-            seen = rows[-1][0]
-        with suppress(RuntimeError, OSError):  # Unsaved, it still serves this process.
-            self._folder.mkdir(parents=True, exist_ok=True)
-            index.save(str(partial := path.with_suffix(f".{os.urandom(4).hex()}")))
-            partial.replace(path)
-            self.drop_index(keep=path)
-        return index
+def dimensions_in(db: Database) -> int:
+    return int(db.value("SELECT dimensions FROM embedder") or 1)
+
+
+def vectors_between(db: Database, after: int, through: int) -> Iterator[tuple[list[int], "Matrix"]]:
+    """In batches, each with its ids."""
+    sql = "SELECT id, vector FROM vectors WHERE id > ? AND id <= ? ORDER BY id LIMIT ?"
+    while rows := db.rows(sql, [after, through, _ROWS_AT_ONCE]):
+        yield [row[0] for row in rows], _matrix(rows)
+        after = rows[-1][0]
 
 
 def _matrix(rows: Sequence[Sequence[Any]]) -> "Matrix":

@@ -30,12 +30,16 @@ def with_newlines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def read_text(path: str) -> str:
-    with open(path, "rb", buffering=0) as file:
-        text = with_newlines(decode(file.readall()))
+def text_in(data: bytes) -> str:
+    text = with_newlines(decode(data))
     if not text or text.isspace():
         raise problems.empty()
     return text
+
+
+def read_text(path: str) -> str:
+    with open(path, "rb", buffering=0) as file:
+        return text_in(file.readall())
 
 
 def read(path: str) -> Document:

@@ -1,0 +1,208 @@
+"""The index, in tantivy's files."""
+
+import json
+import os
+import shutil
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import tantivy
+from tantivy import Occur, Query
+
+from youju.errors import DamagedIndex
+from youju.store.index import SENTINEL, Entry, Snapshot, Term, Wanted
+from youju.store.passages import Watermark
+
+# For each thread: large enough that 30M characters make fewer than the eight segments that start a merge.
+_HEAP_BYTES = 85_000_000
+
+
+def _schema() -> tantivy.Schema:
+    builder = tantivy.SchemaBuilder()
+    builder.add_text_field("han", tokenizer_name="characters_and_pairs", index_option="freq")
+    builder.add_text_field("words", tokenizer_name="whitespace", index_option="freq")
+    builder.add_text_field("names", tokenizer_name="raw", index_option="freq")
+    builder.add_text_field("tags", tokenizer_name="raw", index_option="basic")
+    builder.add_integer_field("id", fast=True)
+    builder.add_integer_field("source", indexed=True)
+    builder.add_integer_field("removal", fast=True)
+    return builder.build()
+
+
+_SCHEMA = _schema()
+
+
+def _term(term: Term) -> Query:
+    return Query.term_query(_SCHEMA, *term, index_option="freq")
+
+
+def _any_tag(tags: list[str]) -> Query:
+    return Query.const_score_query(Query.term_set_query(_SCHEMA, "tags", tags), 0.0)
+
+
+def _all(*queries: Query) -> Query:
+    return Query.boolean_query([(Occur.Must, query) for query in queries])
+
+
+@contextmanager
+def _reading(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except BaseException as error:
+        # A Rust panic is not an Exception, and its class cannot be imported.
+        if not isinstance(error, ValueError | OSError) and type(error).__name__ != "PanicException":
+            raise
+        raise DamagedIndex(
+            f"The search index in {folder.parent.parent} is damaged. Run `youju doctor` to rebuild it.",
+            f"文库 {folder.parent.parent} 的检索索引已损坏。请运行 `youju doctor` 重建。",
+        ) from error
+
+
+class _Snapshot(Snapshot):
+    def __init__(self, searcher: tantivy.Searcher, folder: Path) -> None:
+        self._searcher = searcher
+        self._folder = folder
+        found = [address for _, address in searcher.search(_any_tag([SENTINEL]), 1, count=False).hits]
+        marks = (int(value or 0) for name in ("id", "removal") for value in searcher.fast_field_values(name, found))
+        super().__init__(Watermark(*marks), searcher.num_docs - len(found))
+
+    def _postings(self, terms: Sequence[Term]) -> list[int]:
+        with _reading(self._folder):
+            return [self._searcher.doc_freq(*term) for term in terms]
+
+    def _matching(self, terms: Sequence[Term], tags: list[str]) -> list[int]:
+        among = _any_tag(tags)
+        with _reading(self._folder):
+            found = (self._searcher.search(_all(_term(term), among), 1, count=True) for term in terms)
+            return [one.count or 0 for one in found]  # type: ignore[attr-defined]
+
+    def _best(self, wanted: Wanted, limit: int) -> list[int]:
+        clauses = [(Occur.Should, _term(term)) for term in wanted.any_of]
+        clauses += [(Occur.Must, _term(term)) for term in wanted.all_of]
+        if wanted.one_of:
+            clauses.append((Occur.Must, Query.disjunction_max_query(list(map(_term, wanted.one_of)))))
+        query = Query.boolean_query(clauses)
+        if wanted.tags:
+            query = _all(query, *map(_any_tag, wanted.tags))
+        with _reading(self._folder):
+            hits = self._searcher.search(query, limit, count=False).hits
+            return self._searcher.fast_field_values("id", [address for _, address in hits])  # type: ignore[return-value]
+
+
+class _Writer:
+    """Holds tantivy's lock until closed. Its methods raise ValueError when the disk refuses."""
+
+    def __init__(self, index: tantivy.Index, threads: int) -> None:
+        self._writer = index.writer(_HEAP_BYTES * threads, threads)
+
+    def add(self, entry: Entry) -> None:
+        document = tantivy.Document(id=entry.id, source=entry.source, han=entry.han, words=entry.words, tags=entry.tags)
+        for key in entry.names:
+            document.add_text("names", key)
+        self._writer.add_document(document)
+
+    def delete_source(self, source_id: int) -> None:
+        self._writer.delete_documents_by_term("source", source_id)
+
+    def commit(self, watermark: Watermark) -> None:
+        self._writer.delete_documents_by_term("tags", SENTINEL)
+        self._writer.add_document(tantivy.Document(id=watermark.passage, removal=watermark.removal, tags=SENTINEL))
+        self._writer.commit()
+
+    def close(self) -> None:
+        self._writer.wait_merging_threads()
+
+
+class _Lock:
+    def __init__(self, path: Path) -> None:
+        from filelock import FileLock
+
+        self._lock = FileLock(path)
+
+    def take(self) -> bool:
+        try:
+            self._lock.acquire(blocking=False)
+        except TimeoutError:
+            return False
+        return True
+
+    def release(self) -> None:
+        self._lock.release(force=True)
+
+
+class TextIndex:
+    def __init__(self, folder: Path, lock: Path) -> None:
+        self.folder = folder
+        self.place = str(lock.parent)
+        self._lock = lock
+        self._meta = folder / "meta.json"
+        self._latest: tuple[tuple[int, int], Snapshot] | None = None
+
+    def exists(self) -> bool:
+        return self._meta.exists()
+
+    def start_anew(self) -> None:
+        self.close()
+        shutil.rmtree(self.folder.parent, ignore_errors=True)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        tantivy.Index(_SCHEMA, str(self.folder))
+
+    def lock(self) -> _Lock:
+        return _Lock(self._lock)
+
+    def snapshot(self, rows_at: Watermark | None = None) -> Snapshot:
+        """Opens the files again only after a commit, which replaces the list of segments."""
+        with _reading(self.folder):
+            status = self._meta.stat()
+            stamp = (status.st_ino, status.st_mtime_ns)
+            if not self._latest or self._latest[0] != stamp:
+                self._latest = stamp, _Snapshot(self._open().searcher(), self.folder)
+            return self._latest[1]
+
+    def writer(self, threads: int) -> _Writer:
+        with _reading(self.folder):
+            index = self._open()
+        return _Writer(index, threads)
+
+    def is_intact(self) -> bool:
+        """Whether every segment file matches the checksum in its footer."""
+        try:
+            self.close()
+            self.snapshot()
+            segments = json.loads(self._meta.read_bytes())["segments"]
+            files = [
+                file for entry in segments for file in self.folder.glob(entry["segment_id"].replace("-", "") + ".*")
+            ]
+            return all(map(_matches_checksum, files))
+        except (DamagedIndex, OSError, ValueError, KeyError):
+            return False
+
+    def close(self) -> None:
+        self._latest = None
+
+    def _open(self) -> tantivy.Index:
+        if os.access(self.folder, os.W_OK):
+            return self._opened(self.folder)
+        # tantivy takes a lock in the folder even to read, so a read-only index is opened through links.
+        from tempfile import TemporaryDirectory
+
+        self._links = TemporaryDirectory()
+        for file in self.folder.iterdir():
+            if file.suffix != ".lock":
+                Path(self._links.name, file.name).symlink_to(file)
+        return self._opened(Path(self._links.name))
+
+    def _opened(self, folder: Path) -> tantivy.Index:
+        index = tantivy.Index.open(str(folder))
+        index.config_reader("manual")
+        analyzer = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.ngram(1, 2)).build()
+        index.register_tokenizer("characters_and_pairs", analyzer)
+        return index
+
+
+def _matches_checksum(file: Path) -> bool:
+    data = memoryview(file.read_bytes())
+    footer_start = len(data) - 8 - int.from_bytes(data[-8:-4], "little")
+    return bool(json.loads(bytes(data[footer_start:-8]))["crc"] == zlib.crc32(data[:footer_start]))
