@@ -3,12 +3,9 @@
 import random
 from contextlib import suppress
 
-import pytest
 from conftest import EXAMPLES
 
 from youju.errors import InvalidInput
-
-pytestmark = pytest.mark.both
 
 MARKS = [
     *"《》「」（）()[]*#|\"'?？。，、：\n\r\t \0\u200b\u0301İß𠀀",

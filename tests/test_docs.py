@@ -21,5 +21,5 @@ def test_python_example_runs_and_stores_sources(code, tmp_path, monkeypatch, you
 
 
 def test_ci_runs_the_readmes_test_command():
-    command = re.search(r".*-m pytest", PAGES[0].read_text(encoding="utf-8"))[0]
+    command = re.search(r".*-m pytest.*", PAGES[0].read_text(encoding="utf-8"))[0]
     assert command in (ROOT / ".ci/run").read_text(encoding="utf-8").splitlines()

@@ -3,8 +3,6 @@ import json
 import docx
 import pytest
 
-pytestmark = pytest.mark.both
-
 DRAFT = """# 玄奘小传
 
 玄奘生于洛州[^1]。他**十三岁**出家。玄奘于646年回到长安。

@@ -4,8 +4,6 @@ import pytest
 from test_graph import NOTES
 from test_graph_import import EDGES, NODES
 
-pytestmark = pytest.mark.both
-
 
 @pytest.fixture
 def ask(library, write):

@@ -26,6 +26,9 @@ def in_dialect(sql: str) -> str:
     if sql.startswith(("CREATE", "ALTER")):
         for pattern, replacement in _COLUMN_TYPES:
             sql = re.sub(pattern, replacement, sql)
+    if sql.startswith("CREATE TABLE passages"):
+        # A passage is just over the size at which it would be compressed and moved out of its row.
+        sql += " WITH (toast_tuple_target = 8160)"
     numbers = count(1)
     return re.sub(r"\?", lambda _: f"${next(numbers)}", re.sub(r"\+(?=[A-Za-z])", "", sql))
 
