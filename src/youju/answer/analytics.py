@@ -5,7 +5,7 @@ import re
 from youju.answer.routing import Intent
 from youju.answer.types import Sentence
 from youju.graph.health import health
-from youju.graph.metrics import Measure, ranking
+from youju.graph.metrics import Measure, Ranked, ranking
 from youju.graph.model import Entity
 from youju.graph.network import Network
 from youju.language import say
@@ -29,8 +29,14 @@ def analyse(intent: Intent, folded: str, network: Network) -> list[Sentence]:
                 say(english, "实体 {:,} 个，关系 {:,} 条，连通分量 {:,} 个，孤立实体 {:,} 个。").format(*counts), ()
             )
         ]
-    by: Measure = (
-        "bridge" if intent == "bridges" else "degree" if re.search("最多|度|degree|conne|links", folded) else "pagerank"
+    by: Measure | None = (
+        "bridge"
+        if intent == "bridges"
+        else "degree"
+        if re.search("最多|度|degree|conne|links", folded)
+        else "pagerank"
+        if "pagerank" in folded
+        else None
     )
     kind = next((kind for kind, asks in _TYPES.items() if re.search(asks, folded)), None)
     ranked = ranking(network, by, kind, _SHOWN)
@@ -43,17 +49,17 @@ def analyse(intent: Intent, folded: str, network: Network) -> list[Sentence]:
             )
             for one in ranked.communities
         ]
-    return [
-        Sentence(
-            say(f"{one.entity}: degree {one.degree}, ", f"{one.entity}：度 {one.degree}，")
-            + say(
-                f"PageRank {one.pagerank:.4f}, bridge score {one.bridge:.3f}",
-                f"PageRank {one.pagerank:.4f}，桥接得分 {one.bridge:.3f}",
-            ),
-            _a_quote(network, one.entity),
-        )
-        for one in ranked.entities
-    ]
+    return [Sentence(_scores(one), _a_quote(network, one.entity)) for one in ranked.entities]
+
+
+def _scores(one: Ranked) -> str:
+    degree = say(f"{one.entity}: degree {one.degree}", f"{one.entity}：度 {one.degree}")
+    if one.pagerank is None:
+        return degree
+    return degree + say(
+        f", PageRank {one.pagerank:.4f}, bridge score {one.bridge:.3f}",
+        f"，PageRank {one.pagerank:.4f}，桥接得分 {one.bridge:.3f}",
+    )
 
 
 def _a_quote(network: Network, entity: Entity) -> tuple[Evidence, ...]:

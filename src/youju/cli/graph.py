@@ -174,7 +174,14 @@ def path(
 
 
 @graph_command.command(help=say("The most central entities, and the communities.", "最核心的实体与社群。"))
-@click.option("--by", type=click.Choice(["pagerank", "degree", "bridge"]), default="pagerank", show_default=True)
+@click.option(
+    "--by",
+    type=click.Choice(["pagerank", "degree", "bridge"]),
+    help=say(
+        "Default: pagerank if youju[metrics] is installed, else degree.",
+        "已安装 youju[metrics] 时默认为 pagerank，否则为 degree。",
+    ),
+)
 @click.option(
     "--type",
     "kind",
@@ -191,7 +198,8 @@ def rank(by: Any, kind: str | None, limit: int, collections: tuple[str, ...], as
         return
     click.echo(say("degree\tPageRank\tbridge\tcommunity\tentity", "度\tPageRank\t桥接\t社群\t实体"))
     for one in found.entities:
-        click.echo(f"{one.degree}\t{one.pagerank:.6f}\t{one.bridge:.4f}\t{one.community}\t{one_line(str(one.entity))}")
+        scores = "-\t-" if one.pagerank is None else f"{one.pagerank:.6f}\t{one.bridge:.4f}"
+        click.echo(f"{one.degree}\t{scores}\t{one.community}\t{one_line(str(one.entity))}")
     click.echo(say("\ncommunity\tsize\tbest connected", "\n社群\t规模\t主要成员"))
     for group in found.communities:
         click.echo(f"{group.number}\t{group.size}\t{one_line(', '.join(map(str, group.members)))}")

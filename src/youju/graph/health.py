@@ -3,7 +3,6 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from youju.graph.metrics import rustworkx_graph
 from youju.graph.model import Entity
 from youju.graph.network import Network
 from youju.graph.resolve import without_honorific
@@ -56,11 +55,9 @@ def health(network: Network) -> GraphHealth:
 
 
 def _examine(network: Network) -> dict[str, object]:
-    import rustworkx
-
     entities, shape = all_entities(network), shape_of(network)
     triples = network.triples(network.graph.relations())
-    components = rustworkx.connected_components(rustworkx_graph(shape))
+    components = _component_sizes(shape.neighbours())
     joined = set(shape.ids)
     best_known = sorted(entities, key=lambda entity: -entity.sources)
     orphans = [entity for entity in best_known if entity.id not in joined]
@@ -72,12 +69,26 @@ def _examine(network: Network) -> dict[str, object]:
         relations_by_tier=dict(sorted(Counter(min(one.row.tier for one in rows) for rows in triples.values()).items())),
         relations_by_type=dict(Counter(triple[1] for triple in sorted(triples)).most_common()),
         components=len(components),
-        largest_component=max(map(len, components), default=0),
+        largest_component=max(components, default=0),
         orphans=len(orphans),
         orphan_examples=[entity.name for entity in orphans[:_EXAMPLES]],
         stale_quotes=len(network.graph.uncited()),
         likely_duplicates=_likely_duplicates(best_known),
     )
+
+
+def _component_sizes(neighbours: list[list[int]]) -> list[int]:
+    sizes, seen = [], [False] * len(neighbours)
+    for root in range(len(neighbours)):
+        if not seen[root]:
+            seen[root], members = True, [root]
+            for node in members:
+                for other in neighbours[node]:
+                    if not seen[other]:
+                        seen[other] = True
+                        members.append(other)
+            sizes.append(len(members))
+    return sizes
 
 
 def _likely_duplicates(entities: list[Entity]) -> list[list[str]]:

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
+from youju import extras
 from youju.errors import InvalidInput
 from youju.graph.model import ENTITY_TYPES, Entity
 from youju.graph.network import Network
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 Measure = Literal["pagerank", "degree", "bridge"]
 MEASURES: tuple[Measure, ...] = get_args(Measure)
+_WITHOUT_EXTRA: tuple[Measure, ...] = ("degree",)
 MOST_RANKED = 200
 _EXACT_BRIDGE_NODES = 3000
 _BRIDGE_SAMPLES = 48
@@ -26,8 +28,8 @@ _MOST_ROUNDS = 10
 class Ranked:
     entity: Entity
     degree: int
-    pagerank: float
-    bridge: float  # The share of shortest paths that pass through it.
+    pagerank: float | None  # This and the next are None without the extra `metrics`.
+    bridge: float | None  # The share of shortest paths that pass through it.
     community: int
 
 
@@ -45,7 +47,7 @@ class Ranking:
     communities: tuple[Community, ...]
 
 
-def rustworkx_graph(shape: Shape) -> "PyGraph[None, None]":
+def _rustworkx_graph(shape: Shape) -> "PyGraph[None, None]":
     import rustworkx
 
     graph: PyGraph[None, None] = rustworkx.PyGraph()
@@ -54,10 +56,15 @@ def rustworkx_graph(shape: Shape) -> "PyGraph[None, None]":
     return graph
 
 
-def ranking(network: Network, by: Measure, kind: str | None, limit: int) -> Ranking:
+def ranking(network: Network, by: Measure | None, kind: str | None, limit: int) -> Ranking:
+    measures = MEASURES if extras.is_installed("metrics") else _WITHOUT_EXTRA
+    by = measures[0] if by is None else by
     if by not in MEASURES:
         raise InvalidInput(f"Rank by one of: {', '.join(MEASURES)}.", f"排序依据须是：{'、'.join(MEASURES)}。")
-    cached = network.store.caches.stored(f"ranking {kind or ''}", network.graph, lambda: _leaders(network, kind))
+    if by not in measures:
+        extras.require("metrics")
+    name = f"ranking {measures} {kind or ''}"
+    cached = network.store.caches.stored(name, network.graph, lambda: _leaders(network, kind, measures))
 
     if kind and not cached[by] and kind not in ENTITY_TYPES:
         known = ", ".join(ENTITY_TYPES)
@@ -75,9 +82,9 @@ def ranking(network: Network, by: Measure, kind: str | None, limit: int) -> Rank
     return Ranking(by, tuple(entities), tuple(groups))
 
 
-def _leaders(network: Network, kind: str | None) -> dict[str, list[Any]]:
+def _leaders(network: Network, kind: str | None, measures: tuple[Measure, ...]) -> dict[str, list[Any]]:
     shape = shape_of(network)
-    scores = network.store.caches.stored("scores", network.graph, lambda: _scores(shape))
+    scores = network.store.caches.stored(f"scores {measures}", network.graph, lambda: _scores(shape, measures))
     nodes = range(len(shape.ids))
 
     def described(ordered: list[int], most: int, kind: str | None) -> list[tuple[int, dict[str, Any]]]:
@@ -90,7 +97,7 @@ def _leaders(network: Network, kind: str | None) -> dict[str, list[Any]]:
         return found
 
     leaders: dict[str, list[Any]] = {}
-    for by in MEASURES:
+    for by in measures:
         ordered = sorted(nodes, key=scores[by].__getitem__, reverse=True)
         columns = [scores[name] for name in ("degree", "pagerank", "bridge", "community")]
         leaders[by] = [
@@ -106,28 +113,36 @@ def _leaders(network: Network, kind: str | None) -> dict[str, list[Any]]:
     return leaders
 
 
-def _scores(shape: Shape) -> dict[str, list[Any]]:
-    import rustworkx
-
-    graph = rustworkx_graph(shape)
-    nodes = range(len(shape.ids))
-    pagerank = rustworkx.pagerank(graph.to_directed(), tol=1e-9, max_iter=1000) if shape.ids else {}
+def _scores(shape: Shape, measures: tuple[Measure, ...]) -> dict[str, list[Any]]:
+    neighbours = shape.neighbours()
+    unknown: dict[str, list[Any]] = {name: [None] * len(neighbours) for name in ("pagerank", "bridge")}
     return {
-        "degree": [graph.degree(node) for node in nodes],
-        "pagerank": [round(pagerank[node], 8) for node in nodes],
-        "bridge": [round(share, 6) for share in _betweenness(graph)],
-        "community": propagated_labels([sorted(graph.neighbors(node)) for node in nodes]),
+        "degree": list(map(len, neighbours)),
+        "community": propagated_labels(neighbours),
+        **(_centralities(shape, neighbours) if "pagerank" in measures else unknown),
     }
 
 
-def _betweenness(graph: "PyGraph[None, None]") -> list[float]:
+def _centralities(shape: Shape, neighbours: list[list[int]]) -> dict[str, list[Any]]:
+    import rustworkx
+
+    graph = _rustworkx_graph(shape)
+    nodes = range(len(shape.ids))
+    pagerank = rustworkx.pagerank(graph.to_directed(), tol=1e-9, max_iter=1000) if shape.ids else {}
+    return {
+        "pagerank": [round(pagerank[node], 8) for node in nodes],
+        "bridge": [round(share, 6) for share in _betweenness(graph, neighbours)],
+    }
+
+
+def _betweenness(graph: "PyGraph[None, None]", neighbours: list[list[int]]) -> list[float]:
     """Exact on a small graph. On a large one, estimated from the shortest-path trees of sampled entities."""
     import rustworkx
 
     count = len(graph)
     if count <= _EXACT_BRIDGE_NODES:
         return list(rustworkx.graph_betweenness_centrality(graph).values())
-    neighbours, through = [sorted(graph.neighbors(node)) for node in range(count)], [0] * count
+    through = [0] * count
     for root in random.Random(0).sample(range(count), _BRIDGE_SAMPLES):
         order, parent = [root], {root: root}
         for node in order:

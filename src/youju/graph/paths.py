@@ -3,10 +3,9 @@
 from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass
+from heapq import heappop, heappush
 from itertools import pairwise
-from math import log
-
-import rustworkx
+from math import inf, log
 
 from youju.graph.model import Entity, Relation, Resolution
 from youju.graph.network import Network, strength
@@ -56,18 +55,46 @@ def paths_between(
     pairs = shape.pairs(predicates)
     degree = Counter(node for pair in pairs for node in pair)
     toll = [log(degree[node] + 1) / 8 + 0.5 for node in range(len(shape.ids))]
-    graph: rustworkx.PyGraph[None, float] = rustworkx.PyGraph()
-    graph.add_nodes_from([None] * len(shape.ids))
-    graph.add_edges_from([(a, b, (toll[a] + toll[b]) * _WEAKER.get(kind, 1)) for (a, b), kind in pairs.items()])
+    weights: list[dict[int, float]] = [{} for _ in shape.ids]
+    for (a, b), kind in pairs.items():
+        weights[a][b] = weights[b][a] = (toll[a] + toll[b]) * _WEAKER.get(kind, 1)
     chains: list[list[int]] = []
     while len(chains) < limit:
-        found = rustworkx.dijkstra_shortest_paths(graph, first, last, weight_fn=float)
-        if last not in found or len(chain := list(found[last])) - 1 > (len(chains[0]) + 1 if chains else most_steps):
+        chain = lightest_chain(weights, first, last)
+        if not chain or len(chain) - 1 > (len(chains[0]) + 1 if chains else most_steps):
             break
         chains.append(chain)
-        graph.remove_edge(*chain[len(chain) // 2 - 1 : len(chain) // 2 + 1])
+        a, b = chain[len(chain) // 2 - 1 : len(chain) // 2 + 1]
+        del weights[a][b], weights[b][a]
     chains = [chain for chain in chains if len(chain) - 1 <= most_steps]
     return [_path(network, [shape.ids[node] for node in chain], predicates) for chain in chains]
+
+
+def lightest_chain(weights: list[dict[int, float]], first: int, last: int) -> list[int]:
+    """Dijkstra's search from both ends (Pohl, 1971), which sees little of a large graph. Empty if there is none."""
+    reached = [{end: (0.0, end)} for end in (first, last)]  # Each node's distance, and the node before it.
+    queues = [[(0.0, end)] for end in (first, last)]
+    lightest, middle = inf, None
+    while all(queues) and queues[0][0][0] + queues[1][0][0] < lightest:
+        side = len(queues[1]) < len(queues[0])
+        near, far = reached[side], reached[not side]
+        distance, node = heappop(queues[side])
+        if distance > near[node][0]:
+            continue
+        for other, weight in weights[node].items():
+            if (further := distance + weight) < near.get(other, (inf,))[0]:
+                near[other] = further, node
+                heappush(queues[side], (further, other))
+                if other in far and further + far[other][0] < lightest:
+                    lightest, middle = further + far[other][0], other
+    if middle is None:
+        return []
+    chain = [middle]
+    for near, end in zip(reached, (first, last), strict=True):
+        chain.reverse()
+        while chain[-1] != end:
+            chain.append(near[chain[-1]][1])
+    return chain
 
 
 def _path(network: Network, ids: list[str], predicates: frozenset[str]) -> Path:

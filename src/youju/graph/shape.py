@@ -16,6 +16,14 @@ class Shape(NamedTuple):
         triples = zip(self.edges[::3], self.edges[1::3], self.edges[2::3], strict=True)
         return {(a, b) if a < b else (b, a): wanted[kind] for a, kind, b in triples if kind in wanted}
 
+    def neighbours(self) -> list[list[int]]:
+        others: list[list[int]] = [[] for _ in self.ids]
+        for a, b in self.pairs():
+            others[a].append(b)
+            if a != b:
+                others[b].append(a)
+        return list(map(sorted, others))
+
 
 def shape_of(network: Network) -> Shape:
     def compute() -> Shape:

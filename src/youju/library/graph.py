@@ -89,7 +89,7 @@ class Graph:
         with self._reading() as network:
             return find_paths(network, *names, network.predicates(relation), limit)
 
-    def rank(self, by: Measure = "pagerank", *, type: str | None = None, limit: int = 20) -> Ranking:
+    def rank(self, by: Measure | None = None, *, type: str | None = None, limit: int = 20) -> Ranking:
         from youju.graph.metrics import MOST_RANKED, ranking
 
         return ranking(Network(self._store, self._scope), by, type, checked_range("--limit", limit, MOST_RANKED))

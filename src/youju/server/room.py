@@ -130,7 +130,7 @@ def entity(request: Request, name: Text, project: Text | None = None, limit: int
 
 
 @router.get("/entities")
-def entities(request: Request, by: Measure = "pagerank", type: Text = "") -> Response:
+def entities(request: Request, by: Measure | None = None, type: Text = "") -> Response:
     return render(request, "entities", ranking=library_of(request).graph.rank(by, type=type or None, limit=_ON_A_PAGE))
 
 

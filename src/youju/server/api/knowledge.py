@@ -79,7 +79,7 @@ def path(request: Request, start: Text, end: Text, collection: Names, limit: int
 
 @router.get("/graph/rank", response_model=Ranking)
 def rank(
-    request: Request, collection: Names, by: Measure = "pagerank", type: Text | None = None, limit: int = 20
+    request: Request, collection: Names, by: Measure | None = None, type: Text | None = None, limit: int = 20
 ) -> Response:
     return as_json(library_of(request).graph.of(collection).rank(by, type=type, limit=limit))
 
