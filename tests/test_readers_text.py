@@ -11,7 +11,7 @@ from sample_files import written
 
 from youju.errors import EmptyFile, UnreadableFile
 from youju.ingest.readers import Document, read_file, read_rows, suffix_of
-from youju.ingest.readers.plain import decode
+from youju.text.encoding import decode
 
 TRADITIONAL = "鳩摩羅什生於龜茲，後來在長安翻譯佛經。"
 ENGLISH = "The monk crossed the desert and reached the capital in winter.\n"

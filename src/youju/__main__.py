@@ -5,7 +5,18 @@ import os
 import sys
 
 
+def _start_again_in_utf_8() -> None:
+    """In a locale with no Chinese, Python could not name a Chinese file, nor pass Chinese to another program."""
+    try:
+        os.fsencode("有")
+    except UnicodeError:
+        command = [sys.executable, "-X", "utf8", *sys.orig_argv[1:]]
+        os.execve(sys.executable, command, os.environ | {"PYTHONUTF8": "1"})
+
+
 def main() -> None:
+    if not sys.flags.utf8_mode:
+        _start_again_in_utf_8()
     arguments = sys.argv[1:]
     options = 2 if arguments[:1] == ["--library"] else int(bool(arguments) and arguments[0].startswith("--library="))
     if arguments[options : options + 1] == ["hook"]:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from youju.errors import InvalidInput
+from youju.text.encoding import text_of_file, with_newlines
 
 Table = dict[str, Any]
 Types = type | tuple[type, ...]
@@ -37,19 +38,23 @@ def read_toml(path: str) -> Table:
     import tomllib
 
     try:
-        with open(path, encoding="utf-8-sig") as file:
-            return _parsed(file.read())
+        return _parsed(read_text(path))
     except OSError as error:
         cause = str(error.strerror)
-    except UnicodeError:
-        cause = "not UTF-8"
     except tomllib.TOMLDecodeError as error:
         # Only the place: the rest of the message may quote a key.
         cause = "not TOML " + str(error).rpartition("(")[2].rstrip(")")
     raise InvalidInput(
-        f"Cannot read {path} ({cause}). Save it there as TOML in UTF-8, with text in quotation marks.",
-        f"无法读取 {path}（{cause}）。请在该处以 UTF-8 编码保存为 TOML，文字须加英文引号。",
+        f"Cannot read {path} ({cause}). Save it there as TOML, with text in quotation marks.",
+        f"无法读取 {path}（{cause}）。请在该处保存为 TOML，文字须加英文引号。",
     )
+
+
+def read_text(path: str) -> str:
+    with open(path, "rb") as file:
+        data = file.read()
+    # The hook reads the settings at every prompt, and the decoder takes as long to import as Python to start.
+    return with_newlines(data.decode()) if data.isascii() else text_of_file(data, path)
 
 
 @lru_cache(4)

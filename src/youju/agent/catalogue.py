@@ -59,7 +59,9 @@ _MANNERS = (
 def parse(text: str, where: object) -> Dimension:
     try:
         # A file that went through a word processor has bullets, full-width colons and curly quotes.
-        fields = yaml.safe_load(re.sub(r"(?m)^([A-Za-z_]+)：", r"\1: ", re.sub(r"(?m)^(\s*)• ", r"\1- ", text)))
+        fields = yaml.safe_load(
+            re.sub(r"(?m)^([A-Za-z_]+)(?:：|:[\xa0\u3000])", r"\1: ", re.sub(r"(?m)^(\s*)• ", r"\1- ", text))
+        )
         fields = {str(name).lower(): value for name, value in fields.items() if value is not None}
         for name in _LISTS:
             listed = fields.get(name, [])
@@ -75,6 +77,7 @@ def parse(text: str, where: object) -> Dimension:
             raise ValueError("name, metaprompts")
     except (yaml.YAMLError, AttributeError, TypeError, KeyError, ValueError) as error:
         cause = str(error).splitlines()[0].replace("Dimension.__init__() ", "")
+        cause = f"no {cause}" if isinstance(error, KeyError) else cause
         where = f"{where}:{mark.line + 1}" if (mark := getattr(error, "problem_mark", None)) else where
         raise InvalidInput(
             f"{where} is no dimension ({cause}). It needs a short name, a title, a description and metaprompts.",

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from youju.errors import InvalidInput
-from youju.ingest.records import Record, read_records
+from youju.ingest.records import Record, read_records, whole_number
 from youju.search.query import checked
 
 _QUESTION = "question query q 问题 提问"
@@ -20,7 +20,7 @@ class GoldenQuestion(NamedTuple):
 
 
 def read_golden(path: str) -> list[GoldenQuestion]:
-    records = list(read_records(path))
+    records = list(read_records(path, f"{_QUESTION} {_SOURCE} {_ANSWERS}"))
     if not any(record.has(_QUESTION) for record in records) or not any(
         record.has(f"{_SOURCE} {_ANSWERS}") for record in records
     ):
@@ -33,6 +33,11 @@ def read_golden(path: str) -> list[GoldenQuestion]:
 
 def _question(path: str, record: Record) -> GoldenQuestion:
     try:
+        if not record.has(_QUESTION):
+            raise InvalidInput(
+                f"There is no `question` beside {', '.join(record.fields)}. Add it, or remove the row or sheet.",
+                f"{'、'.join(record.fields)} 旁边没有“问题”一列。请补上，或删除该行或该工作表。",
+            )
         question = checked(str(record.pick(_QUESTION) or ""))
     except InvalidInput as error:
         raise InvalidInput(
@@ -42,4 +47,4 @@ def _question(path: str, record: Record) -> GoldenQuestion:
     if not isinstance(answers, list):
         answers = [] if answers is None else str(answers).replace("｜", "|").split("|")
     label = "" if source is None else str(source).strip().replace("\\", "/")
-    return GoldenQuestion(question, label, [text for answer in answers if (text := str(answer).strip())])
+    return GoldenQuestion(question, label, [text for answer in answers if (text := whole_number(str(answer).strip()))])

@@ -13,6 +13,7 @@ from youju.cli.options import collections_option, export_option, open_library, r
 from youju.cli.output import INCOMPLETE, heading, highlighted, one_line, print_json, print_report, progress_bar, warn
 from youju.errors import InvalidInput
 from youju.language import say, speaking
+from youju.paths import as_text
 from youju.search.query import checked
 
 _trace_option = click.option(
@@ -72,7 +73,7 @@ def repl_command(collections: tuple[str, ...], trace: bool, as_json: bool) -> No
             import readline  # noqa: F401  Gives `input` its line editing.
         click.echo(say("Ask a question. `exit` or Ctrl-D ends.", "请提问。输入 exit 或按 Ctrl-D 结束。"))
     with suppress(EOFError):
-        while (line := input(prompt).strip()) not in ("exit", "quit", "退出"):
+        while (line := as_text(input(prompt)).strip()) not in ("exit", "quit", "退出"):
             try:
                 if line:
                     history.append(answer := library.ask(line, history=history, collection=collections))

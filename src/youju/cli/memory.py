@@ -104,7 +104,7 @@ def _print_memories(memories: Memory | Sequence[Memory], indent: str = "") -> No
 def _text(words: Sequence[str]) -> str:
     if list(words) != ["-"]:
         return " ".join(words)
-    from youju.ingest.readers.plain import decode, with_newlines
+    from youju.text.encoding import decode, with_newlines
 
     return with_newlines(decode(sys.stdin.buffer.read(2**20))).strip()
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from youju.language import say
+from youju.paths import locale_encoding
 from youju.settings import DEFAULT_COLLECTION
 from youju.text.lines import unwrapped
 from youju.text.sentences import Range
@@ -43,7 +44,9 @@ def print_json(result: object, *, indent: int | None = 2) -> None:
     def fields(value: Any) -> dict[str, object]:
         return {name: getattr(value, name) for name in value.__dataclass_fields__}
 
-    click.echo(json.dumps(result, default=fields, ensure_ascii=False, indent=indent))
+    # Escapes keep it valid UTF-8 on a terminal that has another encoding.
+    is_escaped = sys.stdout.isatty() and locale_encoding() != "utf-8"
+    click.echo(json.dumps(result, default=fields, ensure_ascii=is_escaped, indent=indent))
 
 
 def heading(span: Span) -> str:

@@ -12,7 +12,7 @@ from youju.evidence.rules import QUOTED
 from youju.evidence.verify import Verdict, verify
 from youju.ingest.readers import read_file
 from youju.language import say
-from youju.paths import absolute
+from youju.paths import on_disk, stored_path
 from youju.search.locate import Location, locate
 from youju.settings import MAX_DRAFT_CHARACTERS, MAX_QUERY_CHARACTERS
 from youju.store.store import View
@@ -59,13 +59,13 @@ class DraftReport:
 
 
 def verify_draft(path: str, view: View) -> DraftReport:
-    path = absolute(path)
+    path = stored_path(path)
     try:
         document = read_file(path)
         if path.lower().endswith(".docx"):
             from youju.ingest.readers.word import marked_text
 
-            document = replace(document, text=marked_text(path))
+            document = replace(document, text=marked_text(on_disk(path)))
     except UnreadableFile as error:
         raise InvalidInput(f"{path}: {error.english}", f"{path}：{error.chinese}") from None
     if len(document.text) > MAX_DRAFT_CHARACTERS:

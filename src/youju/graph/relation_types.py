@@ -19,6 +19,7 @@ LINKED = "linked_to"
 
 Role = Literal["verbs", "reverse_verbs", "subjects", "objects"]
 _ROLES: tuple[Role, ...] = ("verbs", "reverse_verbs", "subjects", "objects")
+_KEYS = ("en", "zh", "symmetric", *_ROLES, "patterns")
 
 
 @dataclass(frozen=True)
@@ -81,14 +82,27 @@ class RelationTypes:
         return predicate, (role in ("reverse_verbs", "objects")) != (key_of("by") in key)
 
 
+def _checked(name: str, table: dict[str, object]) -> dict[str, object]:
+    """With lists of words joined, as the built-in file has them."""
+    for key, value in table.items():
+        if key not in _KEYS or (key == "symmetric") != isinstance(value, bool):
+            raise InvalidInput(
+                f"In {USER_RELATIONS}, `{name}.{key}` cannot be used. The keys are {', '.join(_KEYS)}; "
+                "symmetric is true or false, with no quotation marks.",
+                f"{USER_RELATIONS} 中的 `{name}.{key}` 无法使用。可用的键：{'、'.join(_KEYS)}；"
+                "symmetric 的值是 true 或 false，不加引号。",
+            )
+    return {key: " ".join(map(str, value)) if isinstance(value, list) else value for key, value in table.items()}
+
+
 @cache
 def relation_types(user_toml: str = "") -> RelationTypes:
     tables = tomllib.loads(Path(__file__).with_name("relation_types.toml").read_text(encoding="utf-8"))
     try:
         for name, table in tomllib.loads(user_toml).items():
             if name != "words":  # Word lists for the patterns.
-                tables[name] = tables.get(name, {}) | table
-    except (tomllib.TOMLDecodeError, TypeError) as error:
+                tables[name] = tables.get(name, {}) | _checked(name, table)
+    except (tomllib.TOMLDecodeError, AttributeError) as error:
         raise InvalidInput(
             f"The library's {USER_RELATIONS} cannot be read ({error}). Give each kind of relation a [table].",
             f"文库中的 {USER_RELATIONS} 无法读取（{error}）。每种关系应写成一个 [表]。",

@@ -9,7 +9,7 @@ from youju.errors import InvalidInput
 from youju.graph.keys import name_key, relation_key
 from youju.graph.relation_types import ASSOCIATED, LINKED, RelationTypes
 from youju.ingest.readers.layout import one_line, row_line
-from youju.ingest.records import Record, header_key
+from youju.ingest.records import Record, header_key, whole_number, yes_or_no
 from youju.store.records import AliasRow, End, NameRow, RelationRow, SourceGraph
 from youju.text.tiers import Tier
 
@@ -46,6 +46,8 @@ _TYPES = {
     }.items()
     for word in words.split()
 }
+_PLAIN_HEADERS = "name names 名称 姓名 人名 地名 书名"
+_MOST_TITLES = 2
 _ONLY_DIRECTION = frozenset(["directed", "undirected", "有向", "无向"])
 _LIST_ITEM = re.compile(r"(?:[-*•·]\s+|\d+[.、)]\s*(?!\d))?(.+?)(?:\s*[(（]([^()（）]+)[)）])?")
 
@@ -72,6 +74,10 @@ class CuratedTable:
         self._has = {name for name, headers in self._headers.items() if headers}
         self.has_names = "name" in self._has
         self.has_edges = all(self._has & {end, f"{end}_id"} for end in ("source", "target"))
+        if not records:
+            raise InvalidInput(
+                f"{path} has no rows below its header. Add some.", f"{path} 的表头之下没有数据行。请补上。"
+            )
         if not self.has_edges and not self.has_names and not {"id", "aliases"} <= self._has:
             found = ", ".join(list(present.fields)[:12])
             raise InvalidInput(
@@ -95,7 +101,7 @@ class CuratedTable:
         records = [] if self.has_edges else self.records
         uses = Counter(name_key(self.cell(record, "name")) for record in records)
         for record in records:
-            name, own_id = one_line(self.cell(record, "name")), _identifier(self.cell(record, "id"))
+            name, own_id = one_line(self.cell(record, "name")), whole_number(self.cell(record, "id"))
             aliases = list(filter(None, map(str.strip, re.split("[|;；,，、/]", self.cell(record, "aliases")))))
             if not self.has_names and own_id in self.by_id:
                 self._listed.append(Listed(self.by_id[own_id], aliases))
@@ -110,7 +116,7 @@ class CuratedTable:
                 self.skipped.append((record.line, "The row names no entity.", "该行没有实体名称。"))
 
     def _entity(self, record: Record, name: str, own_id: str, default_type: str) -> NameRow:
-        born, died = _year(self.cell(record, "born")), _year(self.cell(record, "died"))
+        born, died = (_year(whole_number(self.cell(record, column))) for column in ("born", "died"))
         years = f"{born or '?'}–{died or '?'}" if born or died else ""
         detail = " ".join(filter(None, [self.cell(record, "detail"), years]))
         stated = name_key(self.cell(record, "type"))
@@ -143,9 +149,9 @@ class CuratedTable:
     def _ends(self, record: Record, default_type: str) -> list[NameRow]:
         ends = []
         for column in ("source", "target"):
-            name, own_id = one_line(self.cell(record, column)), _identifier(self.cell(record, f"{column}_id"))
+            name, own_id = one_line(self.cell(record, column)), whole_number(self.cell(record, f"{column}_id"))
             key = name_key(name)
-            known = self.by_id.get(own_id or _identifier(name))
+            known = self.by_id.get(own_id or whole_number(name))
             # Two graphs may use the same ids; the name shows which is meant.
             if known and (not (own_id and key) or key == known.key):
                 ends.append(known)
@@ -169,13 +175,14 @@ class CuratedTable:
         if backwards:
             subject, object_ = object_, subject
         # An export of youju's own keeps its tiers: only a person moves a relation up.
-        tier: Tier = "B" if record.pick("tier") == "B" else "A"
+        stated = str(record.pick("tier")).strip().upper()
+        tier: Tier = "B" if stated == "B" else "A"
         row = RelationRow(
             relation_key(subject, predicate, object_), subject, predicate, object_, tier, line, start, record.line
         )
         quote = self.cell(record, "quote")
         # In such an export, a curated relation's quote is the row that it once came from.
-        if quote and not (record.pick("tier") == "A" and quote.startswith("| ")):
+        if quote and not (stated == "A" and quote.startswith("| ")):
             return row._replace(quote=quote, start=None, line=None, home=self.cell(record, "document"))
         return row
 
@@ -194,12 +201,7 @@ class CuratedTable:
                 return known[0], known[1] != swapped
         if known := types.read(description):
             return _by_noun(description, subject, object_, types) if types.is_bare_noun(description) else known
-        return LINKED if direction in ("directed", "有向", "true") else ASSOCIATED, False
-
-
-def _identifier(text: str) -> str:
-    """A spreadsheet may have saved 12 as 12.0."""
-    return re.sub(r"^(\d+)\.0+$", r"\1", text)
+        return LINKED if direction in ("directed", "有向") or yes_or_no(direction) else ASSOCIATED, False
 
 
 def _year(text: str) -> int | None:
@@ -222,15 +224,20 @@ def _by_noun(noun: str, subject: End, object_: End, types: RelationTypes) -> tup
     return (read[0], is_person[1]) if read and any(is_person) and things else (noun, False)
 
 
-def name_list(records: list[Record]) -> list[Record]:
-    """From a single column, which may lack a header and have bullets, numbers, comments and details in brackets."""
+def name_list(records: list[Record], *, has_header: bool) -> list[Record]:
+    """From a single column, which may lack a header and have bullets, numbers, comments and details in brackets.
+
+    With `has_header`, the records' one key is the first line of a table, and so may be a name.
+    """
     if not records:
         return records
-    lines = [(0, header) for header in records[0].fields]
+    lines = [(0, header) for header in records[0].fields if has_header]
     lines += [(record.line, str(value)) for record in records for value in record.fields.values()]
-    names = []
-    for line, text in lines:
-        is_header = line <= 1 and Record(line, {text: None}).has(HEADERS["name"])
-        if not is_header and not text.startswith("#") and (parts := _LIST_ITEM.fullmatch(text)):
-            names.append(Record(line or 1, {"name": parts[1], "detail": parts[2]}))
-    return names
+    lines = [(line, text) for line, text in lines if not text.startswith("#")]
+    # Only the plainest header shows that the lines above it are titles: "term" or "title" may be an entry.
+    for at, (line, text) in enumerate(lines[: _MOST_TITLES + 1]):
+        if Record(line, {text: None}).has(_PLAIN_HEADERS if at else f"{HEADERS['name']} names"):
+            lines = lines[at + 1 :]
+            break
+    items = ((line, _LIST_ITEM.fullmatch(text)) for line, text in lines)
+    return [Record(line or 1, {"name": parts[1], "detail": parts[2]}) for line, parts in items if parts]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from youju.ingest.readers import SUFFIXES, suffix_of
 from youju.ingest.report import Skipped
 from youju.language import say
-from youju.paths import printable
+from youju.paths import as_text, on_disk, printable
 
 _NOT_DOCUMENTS = frozenset(
     """.png .jpg .jpeg .gif .webp .svg .bmp .ico .heic .tif .tiff .mp3 .m4a .wav .flac .mp4 .mov .mkv .avi
@@ -34,11 +34,11 @@ class Listing:
 def discover(path: str, *, excluding: str) -> Listing:
     """Raises OSError when the path itself cannot be read."""
     listing = Listing()
-    status = os.stat(path)
+    status = os.stat(path := on_disk(path))
     if stat.S_ISDIR(status.st_mode):
-        _walk(path, listing, {excluding, os.path.realpath(path)})
+        _walk(path, listing, {on_disk(excluding), os.path.realpath(path)})
     else:
-        _note_file(path, status, listing)
+        _note_file(as_text(path), status, listing)
     return listing
 
 
@@ -49,22 +49,27 @@ def _walk(folder: str, listing: Listing, visited: set[str]) -> None:
     for entry in entries:
         if entry.name.startswith((".", "~$")) or entry.name.endswith("~") or entry.name in _SYSTEM_NAMES:
             continue
+        path = as_text(entry.path)
+        if printable(path) != path:
+            # It may have been added in a locale that could read its name.
+            names = (os.fsencode(entry.name).decode(one, "replace") for one in ("gb18030", "big5", "latin-1"))
+            listing.unreadable += [os.path.join(as_text(folder), name) for name in names]
         try:
             if entry.is_dir():
                 if (real := os.path.realpath(entry.path)) not in visited:
                     visited.add(real)
                     _walk(entry.path, listing, visited)
             elif suffix_of(entry.name) in _NOT_DOCUMENTS:
-                listing.ignored.append(printable(entry.path))
+                listing.ignored.append(printable(path))
             else:
-                _note_file(entry.path, entry.stat(), listing)
+                _note_file(path, entry.stat(), listing)
         except OSError as error:
-            listing.unreadable.append(entry.path)
+            listing.unreadable.append(path)
             reason = say(
                 f"Cannot be opened ({error.strerror}). Check that it exists and that you may read it.",
                 f"无法打开（{error.strerror}）。请确认它存在，且你有读取权限。",
             )
-            listing.skipped.append(Skipped(printable(entry.path), reason))
+            listing.skipped.append(Skipped(printable(path), reason))
 
 
 def _note_file(path: str, status: os.stat_result, listing: Listing) -> None:
@@ -76,7 +81,10 @@ def _note_file(path: str, status: os.stat_result, listing: Listing) -> None:
             "不是 youju 能读的格式。请另存为文本、Markdown、HTML、PDF、DOCX、EPUB、PPTX、CSV 或 XLSX。",
         )
     elif printable(path) != path:
-        reason = say("Its name is not valid Unicode. Rename it.", "文件名不是有效的 Unicode。请重新命名。")
+        reason = say(
+            "Its name is not valid Unicode. Rename it, or use the locale in which it was named.",
+            "文件名不是有效的 Unicode。请重新命名，或改用命名时的区域设置（locale）。",
+        )
     else:
         # The change time shows an edit even when a copying tool has put the old modification time back.
         stamp = f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"

@@ -13,11 +13,11 @@ from youju.ingest import package
 from youju.ingest.curated import HEADERS, CuratedTable, name_list
 from youju.ingest.prepare import prepare
 from youju.ingest.readers import Document, suffix_of
-from youju.ingest.records import Record, read_records
+from youju.ingest.records import Record, header_key, read_records
 from youju.ingest.report import Progress, Skipped
 from youju.ingest.sync import extraction_for, running
 from youju.language import say
-from youju.paths import absolute
+from youju.paths import absolute, as_text
 from youju.settings import DEFAULT_COLLECTION
 from youju.store.records import CONTENT_DIGITS, FileState, NameRow, NewSource, Scope
 from youju.store.store import Store
@@ -48,7 +48,10 @@ def import_graph(
     wanted = list(dict.fromkeys(map(absolute, paths)))
     packages = [path for path in wanted if package.is_package(path)]
     imported_before = (
-        file.collection for path in wanted for file in store.catalogue.files(Scope((), path)) if file.kind == "graph"
+        file.collection
+        for path in wanted
+        for file in store.catalogue.files(Scope((), as_text(path)))
+        if file.kind == "graph"
     )
     collection = collection or next(imported_before, DEFAULT_COLLECTION)
     if unknown := columns.keys() - HEADERS.keys():
@@ -56,7 +59,7 @@ def import_graph(
             f"{min(unknown)} is not one of: {', '.join(HEADERS)}.",
             f"{min(unknown)} 不是可指定的列：{', '.join(HEADERS)}。",
         )
-    tables = [CuratedTable(path, records, columns) for one in wanted for path, records in _tables(one)]
+    tables = [CuratedTable(path, records, columns) for one in wanted for path, records in _tables(one, columns)]
     if unused := columns.keys() - {name for table in tables for name in table.used_columns}:
         header = columns[min(unused)]
         raise InvalidInput(
@@ -75,9 +78,8 @@ def import_graph(
     )
     with running(store, extraction_for(store), size, size, progress) as run:
         for folder in packages:
-            file = FileState(
-                collection, os.path.join(folder, package.MANIFEST), "imported", os.path.basename(folder), ""
-            )
+            named = as_text(folder)
+            file = FileState(collection, os.path.join(named, package.MANIFEST), "imported", os.path.basename(named), "")
             run.sync_rows(file, package.documents(folder), size)
         changes = store.catalogue.write(batch)
     report.files_changed = changes["added"] + changes["changed"]
@@ -108,11 +110,11 @@ def _agreed(entries: Iterable[tuple[str, NameRow]]) -> dict[str, NameRow]:
     return {own_id: rows[-1] for own_id, rows in meanings.items() if len({row.key for row in rows}) == 1}
 
 
-def _tables(path: str) -> Iterator[tuple[str, list[Record]]]:
+def _tables(path: str, columns: Mapping[str, str]) -> Iterator[tuple[str, list[Record]]]:
     if package.is_package(path):
         yield from package.tables(path)
         return
-    files = [path]
+    files, headers = [path], " ".join([*HEADERS.values(), *map(header_key, columns.values())])
     if os.path.isdir(path):
         names = [name for name in sorted(os.listdir(path)) if not name.startswith((".", "~$"))]
         files = [os.path.join(path, name) for name in names if suffix_of(name) in _TABLE_SUFFIXES]
@@ -122,9 +124,10 @@ def _tables(path: str) -> Iterator[tuple[str, list[Record]]]:
             f"{path} 不是图谱。请指定 CSV、TSV、XLSX 或 JSONL 文件、含有它们的文件夹、名单文本，或数据包。",
         )
     for file in files:
-        records = list(read_records(file, lines_as="name" if suffix_of(file) in _NAME_LIST_SUFFIXES else None))
+        is_list = suffix_of(file) in _NAME_LIST_SUFFIXES
+        records = list(read_records(file, headers, lines_as="name" if is_list else None))
         if all(len(record.fields) == 1 for record in records):
-            records = name_list(records)
+            records = name_list(records, has_header=not is_list)
         # The sheets of a workbook, or the rows of a JSONL file, may be entities and relations both.
         groups: dict[bool, list[Record]] = {}
         ends = f"{HEADERS['target']} {HEADERS['target_id']}"
@@ -142,8 +145,8 @@ def _sources(
 ) -> list[tuple[FileState, list[NewSource]]]:
     types = relation_types(user_relations(store.shelf))
     batch, entities = [], set()
-    for path in dict.fromkeys(table.path for table in tables):
-        parts = [table for table in tables if table.path == path]
+    for spelt in dict.fromkeys(table.path for table in tables):
+        path, parts = as_text(spelt), [table for table in tables if table.path == spelt]
         text, graph = CuratedTable.contents(parts, types, default_type)
         label = "/".join(path.split(os.sep)[-2:])
         source = prepare(Document(text, os.path.basename(path)), "", NO_GRAPH)

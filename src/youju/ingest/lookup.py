@@ -3,13 +3,13 @@
 import os
 
 from youju.errors import UnknownSource
-from youju.paths import absolute, is_within
+from youju.paths import is_within, stored_path
 from youju.store.records import Scope
 from youju.store.store import Store
 
 
 def find_source(store: Store, name: str, scope: Scope) -> int:
-    found = _labelled(store, name, scope) or store.catalogue.located(scope._replace(within=absolute(name)))
+    found = _labelled(store, name, scope) or store.catalogue.located(scope._replace(within=stored_path(name)))
     if not found:
         raise _unknown(name)
     if len(found) > 1:
@@ -47,7 +47,7 @@ def remove(store: Store, names: list[str], scope: Scope) -> int:
 
 def _path_called(store: Store, name: str, scope: Scope) -> str:
     """The path as given if anything came from it, or else the one folder or file with that label."""
-    path, label = absolute(name), name.rstrip("/")
+    path, label = stored_path(name), name.rstrip("/")
     if store.catalogue.files(scope._replace(within=path)):
         return path
     paths = {root.path for root in store.catalogue.roots() if root.label == label}
@@ -56,7 +56,7 @@ def _path_called(store: Store, name: str, scope: Scope) -> str:
 
 
 def _labelled(store: Store, name: str, scope: Scope) -> list[tuple[int, str, str]]:
-    absolute(name)  # Refuses what cannot be a name.
+    stored_path(name)  # Refuses what cannot be a name.
     found = store.catalogue.named(name, scope)
     file, _, row_id = name.partition("#")
     if not found and file and row_id:

@@ -8,7 +8,7 @@ from youju.errors import UnreadableFile
 from youju.graph.relation_types import CLAIM
 from youju.ingest.readers import Document, read_file
 from youju.ingest.records import Record, read_records
-from youju.paths import is_within
+from youju.paths import as_text, is_within, on_disk
 
 MANIFEST = os.path.join("corpus", "documents.jsonl")
 _ENTITIES = os.path.join("graph", "entities.csv")
@@ -45,7 +45,7 @@ def _text_path(folder: str, named: str) -> str:
     """A package from someone else must not bring in files from outside itself."""
     relative = named.replace("\\", "/").replace("\0", "")
     for base in (folder, os.path.join(folder, "corpus")):
-        path = os.path.realpath(os.path.join(base, relative))
+        path = os.path.realpath(on_disk(os.path.join(as_text(base), relative)))
         if is_within(path, folder) and os.path.isfile(path):
             return path
     raise UnreadableFile(

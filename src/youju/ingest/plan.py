@@ -8,7 +8,7 @@ from pathlib import PurePath
 from youju.errors import MissingFolder
 from youju.ingest.discover import Listing, discover
 from youju.ingest.report import Skipped
-from youju.paths import is_within
+from youju.paths import is_within, on_disk
 from youju.settings import DEFAULT_COLLECTION
 from youju.store.records import FileState, Root, Scope
 from youju.store.store import Store
@@ -43,7 +43,7 @@ def plan_sync(store: Store, paths: Sequence[str], collection: str | None, *, pru
                 raise
             plans.append(Plan(root, Scope((name,), path), Listing(skipped=[Skipped(path, str(error))])))
             continue
-        gone = not plan.listing.files and not os.path.exists(path)
+        gone = not plan.listing.files and not os.path.exists(on_disk(path))
         inside = [other for other in roots if other.collection == name and is_within(other.path, path)]
         plan.roots_to_forget = [other for other in inside if gone or other != root]
         plans.append(plan)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -10,8 +10,16 @@ from youju.errors import InvalidInput, UnreadableFile
 from youju.ingest.readers import problems, suffix_of
 from youju.ingest.readers.files import check_file
 from youju.ingest.readers.plain import read_text
-from youju.ingest.readers.tables import read_tables
+from youju.ingest.readers.tables import ROWS_SEARCHED_FOR_HEADER, Table, read_tables
+from youju.paths import on_disk
 from youju.text.fold import fold
+
+_HEADER_CHARACTERS = 20_000
+_FENCE = re.compile(r"\A\s*?^```\w*$|^```(?=\s*\Z)", re.MULTILINE)  # Around what was copied from a chat.
+_NO_DATA = re.compile(r"```\w*|:?-[-:]*")  # A fence, or the rule under a Markdown table's header.
+_TOTAL = re.compile(r"(?:(?:grand )?total|sum|[合总總小][计計])[:：]?(?:\t-?[\d.,]+)+", re.IGNORECASE)
+_INSTRUCTIONS = re.compile(r"readme|about|instructions|.{0,4}说明")
+_YES_OR_NO = dict.fromkeys("true yes y 1 1.0 是".split(), True) | dict.fromkeys("false no n 0 0.0 否".split(), False)
 
 
 class Record(NamedTuple):
@@ -27,6 +35,18 @@ class Record(NamedTuple):
         return bool(_matching(headers, tuple(self.fields)))
 
 
+def yes_or_no(value: object) -> bool | None:
+    """None for anything else."""
+    return _YES_OR_NO.get(fold(str(value)).strip())
+
+
+def whole_number(text: str) -> str:
+    """A spreadsheet may have saved 12 as 12.0 or 1.20E+01."""
+    if re.fullmatch(r"-?\d\.\d+E\+0\d", text) and float(text).is_integer():
+        return str(int(float(text)))
+    return re.sub(r"^(\d+)\.0+$", r"\1", text)
+
+
 @lru_cache(maxsize=1000)
 def _matching(headers: str, written: tuple[str, ...]) -> list[str]:
     return [one for header in headers.split() for one in written if header_key(one) == header_key(header)]
@@ -37,26 +57,67 @@ def header_key(header: str) -> str:
     return re.sub(r"[\W_]+", "", fold(header))
 
 
-def read_records(path: str, *, lines_as: str | None = None) -> Iterator[Record]:
-    """From CSV, TSV, XLSX, JSON Lines or a JSON array. With `lines_as`, each line is a record with that one field."""
+def read_records(path: str, headers: str = "", *, lines_as: str | None = None) -> Iterator[Record]:
+    """From CSV, TSV, XLSX, JSON Lines or a JSON array. The expected `headers` tell the header from titles above it.
+
+    With `lines_as`, a file with no such header is a list: each line is a record with that one field.
+    """
+    known, suffix, spelt = set(map(header_key, headers.split())), suffix_of(path), on_disk(path)
     try:
-        if lines_as or suffix_of(path) in (".json", ".jsonl", ".ndjson"):
+        delimiter = ""
+        if suffix not in (".xlsx", ".xls", ".ods"):
             with problems.explained():
-                check_file(path)
-                text = read_text(path)
-            if lines_as:
+                check_file(spelt)
+                text = _FENCE.sub("", read_text(spelt))
+            if suffix in (".json", ".jsonl", ".ndjson"):
+                yield from _json_records(path, text)
+                return
+            delimiter = _delimiter_of_header(text, known)
+            if lines_as and not delimiter:
                 lines = enumerate(map(str.strip, text.split("\n")), 1)
                 yield from (Record(number, {lines_as: line}) for number, line in lines if line)
-            else:
-                yield from _json_records(path, text)
-            return
-        for table in read_tables(path):
-            keys = [header or str(number) for number, header in enumerate(table.header.cells, 1)]
-            yield from (
-                Record(number, dict(zip(keys, map(str.strip, cells), strict=True))) for number, cells in table.rows
-            )
+                return
+        tables = list(read_tables(spelt, delimiter=delimiter))
+        for table in [one for one in tables if not _is_about_the_others(one)] or tables:
+            yield from _table_records(table, known)
     except UnreadableFile as problem:
         raise InvalidInput(f"{path}: {problem.english}", f"{path}：{problem.chinese}") from problem
+
+
+def _known_among(cells: Iterable[str], known: set[str]) -> int:
+    return len(known.intersection(map(header_key, cells)))
+
+
+def _delimiter_of_header(text: str, known: set[str]) -> str:
+    """The one that cuts a line into most of the expected headers, and at least two; else ""."""
+    lines = text[:_HEADER_CHARACTERS].split("\n")[:ROWS_SEARCHED_FOR_HEADER]
+    found = {one: max(_known_among(line.split(one), known) for line in lines) for one in "\t,;，；|"}
+    return max(found, key=found.__getitem__) if max(found.values()) > 1 else ""
+
+
+def _is_about_the_others(table: Table) -> bool:
+    return len(table.header.cells) == 1 and bool(_INSTRUCTIONS.fullmatch(header_key(table.name)))
+
+
+def _table_records(table: Table, known: set[str]) -> Iterator[Record]:
+    rows = [row for row in (table.header, *table.rows) if not _NO_DATA.fullmatch("".join(row.cells))]
+    if not rows:
+        return
+    counts = [_known_among(row.cells, known) for row in rows[:ROWS_SEARCHED_FOR_HEADER]]
+    # A title with a comma in it is as wide as a narrow table's header.
+    header, *body = rows[counts.index(max(counts)) if counts[0] < 2 <= max(counts) else 0 :]
+    keys = [name or str(number) for number, name in enumerate(header.cells, 1)]
+    if twice := next((key for key in keys if keys.count(key) > 1 and header_key(key) in known), None):
+        raise UnreadableFile(
+            f"Line {header.number}: two columns are called {twice}. Merge them, or rename one.",
+            f"第 {header.number} 行：有两列都叫“{twice}”。请合并，或给其中一列改名。",
+        )
+    if body and _TOTAL.fullmatch("\t".join(filter(None, body[-1].cells))):
+        body.pop()
+    for number, cells in body:
+        # Tables that were joined together repeat their header.
+        if cells != header.cells or len(cells) == 1:
+            yield Record(number, dict(zip(keys, cells, strict=True)))
 
 
 def _json_records(path: str, text: str) -> Iterator[Record]:

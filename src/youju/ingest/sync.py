@@ -17,7 +17,7 @@ from youju.ingest.readers.document import Document
 from youju.ingest.report import AddReport, Progress, Skipped
 from youju.ingest.workers import Workers, batched
 from youju.language import say
-from youju.paths import absolute
+from youju.paths import stored_path
 from youju.store.indexer import Indexer
 from youju.store.records import FileState, NewSource
 from youju.store.store import Store
@@ -37,7 +37,7 @@ class SyncOptions(NamedTuple):
 
 def sync(store: Store, paths: Sequence[str | os.PathLike[str]], options: SyncOptions) -> AddReport:
     extraction = extraction_for(store) if options.graph else NO_GRAPH
-    wanted = list(map(absolute, paths))
+    wanted = list(map(stored_path, paths))
     plans = plan_sync(store, wanted, options.collection, prune=options.prune, signature=extraction.signature)
     to_read = [entry for plan in plans for entry in plan.to_read]
     # Plain text is read faster than it is indexed, so with no graph workers would only take cores from the index.

@@ -10,7 +10,7 @@ import watchfiles
 from youju.errors import MissingFolder
 from youju.ingest.report import AddReport
 from youju.ingest.sync import SyncOptions, sync
-from youju.paths import absolute, is_within
+from youju.paths import absolute, is_within, on_disk
 from youju.store.store import Store
 
 # Events are not sent for network drives, nor after a folder has been replaced; a quiet sync catches those.
@@ -28,7 +28,7 @@ def watch(
     stop = stop or threading.Event()
     last: AddReport | MissingFolder = sync(store, paths, options)
     yield last
-    watched = list(map(absolute, paths)) or [root.path for root in store.catalogue.roots()]
+    watched = list(map(absolute, paths)) or [on_disk(root.path) for root in store.catalogue.roots()]
     while not stop.is_set():
         for _ in _wakings(watched, store.place, stop):
             try:

@@ -5,6 +5,7 @@ import time
 from typing import Literal, NamedTuple, TypeVar, get_args
 
 from youju.errors import InvalidInput
+from youju.paths import as_text, on_disk
 from youju.store.memories import Sight
 
 Layer = Literal["session", "project", "global"]
@@ -56,11 +57,11 @@ class Context(NamedTuple):
 
 def project_of(folder: str) -> str:
     """The root of the repository that holds the folder, or else the folder."""
-    start = path = os.path.realpath(os.path.expanduser(_checked(folder)))
+    start = path = os.path.realpath(os.path.expanduser(on_disk(_checked(as_text(folder)))))
     while not os.path.exists(os.path.join(path, ".git")):
         if path == (path := os.path.dirname(path)):
-            return start
-    return path
+            return as_text(start)
+    return as_text(path)
 
 
 def _checked(project: str) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from youju.errors import InvalidInput
-from youju.ingest.records import Record, read_records
+from youju.ingest.records import Record, read_records, whole_number, yes_or_no
 from youju.memory.context import LINK_KINDS, ORIGINS, Context, one_of
 from youju.memory.keeping import Draft, add, new_row
 from youju.store.memories import LinkRow, MemoryRow, Sight, State
@@ -65,11 +65,12 @@ def export_to(store: Store, sight: Sight, path: Path) -> int:
 
 def import_from(store: Store, context: Context, path: str) -> int:
     """All of the file or none of it. A row that is here already is passed over. Returns how many were added."""
-    rows, records = [], [one for one in read_records(path) if one.pick(_HEADERS["text"]) != "```"]
+    rows, records = [], list(read_records(path, " ".join(_HEADERS.values())))
     # One project's memories come into this project. Those of several go back to where they were.
     has_several = len({str(named) for one in records if (named := one.pick("project"))}) > 1
     for record in records:
         try:
+            _flag(record, "still_holds")
             rows.append((record, _row(record, context, keeps_project=has_several), _links(record)))
         except InvalidInput as error:
             raise InvalidInput(
@@ -82,7 +83,7 @@ def import_from(store: Store, context: Context, path: str) -> int:
         held = [row for state in get_args(State) for row in store.memories.listed(sight, state, _EVERYTHING)]
         here = {(row.place, row.text, row.title, row.speaker, at): row.ref for row in held for at in (row.stamp, None)}
         for record, row, _ in rows:
-            name = str(record.pick("id") or f"line {record.line}")
+            name = _name(record)
             if not (
                 ref := here.get(
                     (row.place, row.text, row.title, row.speaker, row.stamp if record.pick(_HEADERS["at"]) else None)
@@ -92,15 +93,16 @@ def import_from(store: Store, context: Context, path: str) -> int:
                 row = add(
                     store,
                     row._replace(
-                        ref=0 if earlier else refs.get(name, 0), parent=refs.get(str(record.pick("parent")), 0)
+                        ref=0 if earlier else refs.get(name, 0),
+                        parent=refs.get(whole_number(str(record.pick("parent"))), 0),
                     ),
                 )
-                if record.pick("still_holds"):
+                if _flag(record, "still_holds"):
                     store.memories.keep_facts(row.id)
                 ref, added = row.ref, added + 1
             refs[name] = ref
         for record, _, links in rows:
-            origin = refs[str(record.pick("id") or f"line {record.line}")]
+            origin = refs[_name(record)]
             store.memories.link([LinkRow(origin, kind, refs[target]) for kind, target in links if target in refs])
     return added
 
@@ -120,9 +122,23 @@ def _row(record: Record, context: Context, *, keeps_project: bool) -> MemoryRow:
     origin = one_of("origin", str(record.pick("origin") or "person"), ORIGINS)
     state: Any = one_of("state", str(record.pick("state") or "active"), get_args(State))
     row = new_row(draft, context._replace(**where).place(draft.layer), origin, state)  # type: ignore[arg-type]
-    confirmed, uses = record.pick("confirmed"), record.pick("uses")
-    is_confirmed = row.confirmed if confirmed is None else str(confirmed).lower() in ("true", "1", "yes")
-    return row._replace(confirmed=is_confirmed, uses=uses if isinstance(uses, int) and 0 < uses < 10**9 else 0)
+    confirmed, uses = _flag(record, "confirmed"), whole_number(str(record.pick("uses")))
+    return row._replace(
+        confirmed=row.confirmed if confirmed is None else confirmed,
+        uses=int(uses) if uses.isdecimal() and len(uses) < 10 else 0,
+    )
+
+
+def _name(record: Record) -> str:
+    return whole_number(str(record.pick("id") or f"line {record.line}"))
+
+
+def _flag(record: Record, header: str) -> bool | None:
+    if (value := record.pick(header)) is not None and yes_or_no(value) is None:
+        raise InvalidInput(
+            f"`{header}` is {value!r}. Write true or false.", f"`{header}` 的值是 {value!r}。请写 true 或 false。"
+        )
+    return yes_or_no(value)
 
 
 def _links(record: Record) -> list[tuple[str, str]]:

@@ -9,7 +9,7 @@ import tomlkit
 
 from youju.errors import InvalidInput
 from youju.models.setup import ROLES, Role, Setup, known_providers, model_named
-from youju.settings_file import settings_path, switch
+from youju.settings_file import read_text, settings_path, switch
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def choose(offline: bool | None, roles: Mapping[Role, Sequence[str]]) -> None:
     if len(roles.get("embed", ())) > 1:
         raise InvalidInput("Name one model for vectors.", "向量只能指定一个模型。")
     try:
-        settings = tomlkit.parse(path.read_text(encoding="utf-8-sig") if path.exists() else "")
+        settings = tomlkit.parse(read_text(str(path)) if path.exists() else "")
         if offline is not None:
             settings.setdefault("models", tomlkit.table())["offline"] = offline
         for role, names in roles.items():

@@ -46,7 +46,8 @@ class Setup:
             return ""
         key = os.environ.get(provider.key_variable, "")
         if not key and os.path.exists(self.key_file):
-            key = str(read_toml(self.key_file).get(provider.name, ""))
+            keys = {name.lower(): value for name, value in read_toml(self.key_file).items()}
+            key = str(keys.get(provider.name.lower()) or keys.get(provider.key_variable.lower(), ""))
         if not re.fullmatch("[!-~]*", key := key.strip()):
             raise InvalidInput(
                 f"The key for {provider.name} has a space or a character outside ASCII. Copy it again.",

@@ -16,6 +16,7 @@ from youju.language import say
 from youju.pages.book import Book
 from youju.pages.markup import as_markdown, templates
 from youju.pages.profile import type_name
+from youju.paths import as_text, in_utf_8
 from youju.settings import OWN_OUTPUT_MARK
 from youju.text.markdown import plain
 
@@ -42,20 +43,25 @@ def export(book: Book, folder: Path, *, html: bool, limit: int | None, progress:
     try:
         (folder / _FOLDER).mkdir(parents=True, exist_ok=True)
         stale = {path for path in (folder / _FOLDER).iterdir() if path.suffix == suffix}
-        stale -= {folder / _FOLDER / (name + suffix) for name in names.values()}
+        stale -= {_file(folder, f"{_FOLDER}/{name}{suffix}") for name in names.values()}
         # First, as a name that only changed its case may be the same file.
         for path in stale:
             if _is_ours(_bytes(path)):
                 path.unlink()
                 report.removed += 1
         for name, text in _files(book, entities, names, html, progress):
-            _put(folder / (name + suffix), text, report)
+            _put(_file(folder, name + suffix), text, report)
     except OSError as error:
         raise InvalidInput(
             f"Cannot write to {folder} ({error.strerror}). Name a folder that you may write to.",
             f"无法写入 {folder}（{error.strerror}）。请指定一个可写入的文件夹。",
         ) from error
     return report
+
+
+def _file(folder: Path, name: str) -> Path:
+    """Named in UTF-8 whatever the locale, as the links between the pages are."""
+    return folder / in_utf_8(name)
 
 
 def _file_names(entities: list[Entity]) -> dict[str, str]:
@@ -114,7 +120,7 @@ def _put(path: Path, text: str, report: ExportReport) -> None:
         os.replace(partial, path)
         report.written += 1
     else:
-        report.kept.append(str(path))
+        report.kept.append(as_text(str(path)))
 
 
 def _bytes(path: Path) -> bytes | None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from youju.errors import InvalidInput
 from youju.language import say
-from youju.paths import absolute
+from youju.paths import on_disk, stored_path
 from youju.settings import MAX_RESULTS
 from youju.store.records import Scope
 from youju.store.store import Store
@@ -53,8 +53,8 @@ def scope_of(
                 f"There is no collection called {name!r}. The library has: {', '.join(known) or 'none yet'}.",
                 f"没有名为 {name!r} 的文集。文库中现有：{'、'.join(known) or '（无）'}。",
             )
-    scope = Scope(names or tuple(allowed), "" if within is None else absolute(within))
-    if scope.within and not os.path.exists(scope.within) and not store.catalogue.count(scope):
+    scope = Scope(names or tuple(allowed), "" if within is None else stored_path(within))
+    if scope.within and not os.path.exists(on_disk(scope.within)) and not store.catalogue.count(scope):
         raise InvalidInput(
             f"Nothing was added from {scope.within}. Check the path.", f"没有来自 {scope.within} 的资料。请检查路径。"
         )

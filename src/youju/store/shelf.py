@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from youju.errors import InvalidInput
+from youju.text.encoding import text_of_file
 
 
 class Shelf(Protocol):
@@ -20,10 +20,4 @@ class Shelf(Protocol):
 
 def shelved_text(shelf: Shelf, name: str) -> str | None:
     data = shelf.read(name)
-    try:
-        return None if data is None else data.decode("utf-8-sig").replace("\r\n", "\n")
-    except UnicodeError as error:
-        raise InvalidInput(
-            f"Cannot read {shelf.shown(name)} ({error}). Save it as UTF-8.",
-            f"无法读取 {shelf.shown(name)}（{error}）。请以 UTF-8 编码保存。",
-        ) from error
+    return None if data is None else text_of_file(data, shelf.shown(name))

@@ -8,6 +8,7 @@ from youju.errors import UnreadableFile
 from youju.ingest.readers import problems
 from youju.ingest.readers.document import Document
 from youju.ingest.readers.files import check_file, suffix_of
+from youju.paths import on_disk
 
 __all__ = ["ROW_SUFFIXES", "SUFFIXES", "Document", "read_file", "read_rows", "suffix_of"]
 
@@ -36,7 +37,7 @@ def read_file(path: str) -> Document:
     """The text of a file in any format but JSON Lines. Raises `UnreadableFile` and nothing else."""
     read = _reader(suffix_of(path))
     with problems.explained():
-        check_file(path)
+        check_file(path := on_disk(path))
         document = read(path)
     if not document.text or document.text.isspace():
         raise problems.textless()
@@ -48,7 +49,7 @@ def read_rows(path: str) -> Iterator[Document | UnreadableFile]:
     from youju.ingest.readers import rows
 
     with problems.explained():
-        check_file(path)
+        check_file(path := on_disk(path))
         yield from rows.read(path)
 
 

@@ -11,7 +11,7 @@ from youju.ingest.readers.archives import check_archive
 from youju.ingest.readers.document import Document
 from youju.ingest.readers.layout import joined
 from youju.ingest.readers.metadata import metadata_of, real_author, real_title
-from youju.ingest.readers.plain import decode, with_newlines
+from youju.text.encoding import decode, with_newlines
 
 _ENCRYPTION = "META-INF/encryption.xml"
 

@@ -12,7 +12,7 @@ from youju.ingest.readers import problems
 from youju.ingest.readers.document import Document
 from youju.ingest.readers.layout import UNSPACED, paged
 from youju.ingest.readers.metadata import metadata_of, real_author, real_title
-from youju.ingest.readers.plain import with_newlines
+from youju.text.encoding import with_newlines
 
 _PDFIUM = threading.Lock()  # PDFium must not run in two threads at once, even on different files.
 _LOCKED = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)

@@ -49,13 +49,6 @@ def old_office() -> UnreadableFile:
     )
 
 
-def binary() -> UnreadableFile:
-    return UnreadableFile(
-        "It is binary, or not valid text in UTF-8, UTF-16, GB18030, Big5 or Windows-1252. Save it as UTF-8 text.",
-        "这是二进制文件，或不是有效的 UTF-8、UTF-16、GB18030、Big5、Windows-1252 文本。请另存为 UTF-8 文本。",
-    )
-
-
 def empty() -> EmptyFile:
     return EmptyFile("It is empty. Add it again once it has text.", "文件是空的。写入内容后再加入即可。")
 

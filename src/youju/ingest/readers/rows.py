@@ -11,7 +11,7 @@ from youju.errors import EmptyFile, UnreadableFile
 from youju.ingest.readers import problems
 from youju.ingest.readers.document import Document
 from youju.ingest.readers.metadata import metadata_of, scalar
-from youju.ingest.readers.plain import decode, with_newlines
+from youju.text.encoding import decode, with_newlines
 
 _BLOCK_BYTES = 2**20
 _UTF_16_MARKS = (b"\xff\xfe", b"\xfe\xff")

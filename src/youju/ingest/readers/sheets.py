@@ -17,6 +17,7 @@ _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[ \t,;]*\n', re.IGNORECASE)
 _SAMPLE_CHARACTERS = 2**18
 _SAMPLE_ROWS = 100
 _NO_DELIMITER = "\x1f"  # The unit separator, which nobody types.
+_END = "\0"  # A last line, which an unclosed quotation mark would swallow. Text never holds it.
 
 
 class Row(NamedTuple):
@@ -24,15 +25,22 @@ class Row(NamedTuple):
     cells: tuple[str, ...]
 
 
-def delimited_rows(text: str, *, likeliest: str) -> Iterator[Row]:
+def delimited_rows(text: str, *, likeliest: str, delimiter: str = "") -> Iterator[Row]:
     csv.field_size_limit(settings.MAX_FILE_BYTES)
     if stated := _SEPARATOR_LINE.match(text):
         delimiter, text = stated[1], "\n" + text[stated.end() :]
     else:
-        delimiter = _delimiter(text[:_SAMPLE_CHARACTERS], likeliest)
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        delimiter = delimiter or _delimiter(text[:_SAMPLE_CHARACTERS], likeliest)
+    reader = csv.reader(io.StringIO(f"{text}\n{_END}"), delimiter=delimiter, skipinitialspace=True)
     number = 1
     for cells in reader:
+        if cells == [_END]:
+            return
+        if cells and cells[-1].endswith(_END):
+            raise UnreadableFile(
+                f'Line {number}: a quotation mark (") opens a cell and is never closed. Close or remove it.',
+                f'第 {number} 行：单元格开头的引号（"）没有闭合。请补全或删除。',
+            )
         yield Row(number, tuple(map(str.strip, cells)))
         number = reader.line_num + 1
 

@@ -13,10 +13,11 @@ from youju.ingest.readers.files import check_file, suffix_of
 from youju.ingest.readers.layout import joined, one_line, row_line
 from youju.ingest.readers.plain import read_text
 from youju.ingest.readers.sheets import Row, delimited_rows, workbook_sheets
+from youju.paths import as_text
 
-__all__ = ["Row", "Table", "read", "read_tables"]
+__all__ = ["ROWS_SEARCHED_FOR_HEADER", "Row", "Table", "read", "read_tables"]
 
-_ROWS_SEARCHED_FOR_HEADER = 30
+ROWS_SEARCHED_FOR_HEADER = 30
 _NUMBER = re.compile(r"-?\d[\d.,:/ -]*")
 _LONGEST_LABEL = 80  # A label is repeated in every row.
 
@@ -31,7 +32,7 @@ class Table:
     rows: tuple[Row, ...]
 
 
-def read_tables(path: str) -> Iterator[Table]:
+def read_tables(path: str, *, delimiter: str = "") -> Iterator[Table]:
     """Each sheet that holds anything. Raises `UnreadableFile` and nothing else."""
     suffix = suffix_of(path)
     if suffix in (".xls", ".ods"):
@@ -41,15 +42,15 @@ def read_tables(path: str) -> Iterator[Table]:
         if suffix == ".xlsx":
             sheets: Iterable[tuple[str, Iterator[Row]]] = workbook_sheets(path)
         else:
-            rows = delimited_rows(read_text(path), likeliest="\t" if suffix == ".tsv" else ",")
-            sheets = [(os.path.splitext(os.path.basename(path))[0], rows)]
+            rows = delimited_rows(read_text(path), likeliest="\t" if suffix == ".tsv" else ",", delimiter=delimiter)
+            sheets = [(os.path.splitext(as_text(os.path.basename(path)))[0], rows)]
         for name, rows in sheets:
             if filled := [row for row in rows if any(row.cells)]:
                 yield _table(name, filled)
 
 
 def _table(name: str, rows: list[Row]) -> Table:
-    at = _header_index(rows[:_ROWS_SEARCHED_FOR_HEADER])
+    at = _header_index(rows[:ROWS_SEARCHED_FOR_HEADER])
     titles = tuple(Row(row.number, tuple(filter(None, row.cells))) for row in rows[:at])
     used = sorted({column for row in rows[at:] for column, cell in enumerate(row.cells) if cell})
     header, *body = (
