@@ -149,9 +149,9 @@ def serve():
 
         def start(*arguments, **environment):
             command = [sys.executable, "-m", "youju", "serve", "--port", "0", *map(str, arguments)]
-            errors = stack.enter_context(tempfile.TemporaryFile("w+"))
+            errors = stack.enter_context(tempfile.TemporaryFile("w+", encoding="utf-8"))
             server = subprocess.Popen(
-                command, stdout=subprocess.PIPE, stderr=errors, text=True, env=os.environ | environment
+                command, stdout=subprocess.PIPE, stderr=errors, encoding="utf-8", env=os.environ | environment
             )
             stack.callback(lambda: (server.kill(), server.communicate()))
             url, token = server.stdout.readline().split()[-1].split("/sign-in?token=")

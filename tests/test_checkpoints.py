@@ -118,7 +118,7 @@ def test_nothing_is_done_when_the_log_cannot_be_written(do, library, workspace, 
 
 
 def confirmed(do, library, workspace, code):
-    (workspace / "job.py").write_text(code)
+    (workspace / "job.py").write_text(code, encoding="utf-8")
     task = do(run("python3 job.py"))
     library.agent().answer(task.id, agree=True)
     return library.agent().resume(task.id).steps[0]

@@ -106,6 +106,19 @@ def test_a_sheet_of_instructions_is_passed_over(library, tmp_path):
     assert relations(library) == TRANSLATED
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "names"),
+    [
+        ("terms.csv", "术语,释义\n般若,智慧\n朝代,时代\n", {"般若", "朝代"}),
+        ("terms.csv", "name,aliases\nprajna,\nnama,x;name;label;term\n", {"prajna", "nama"}),
+        ("terms.txt", "prajna\nsubject, object\n", {"prajna", "subject, object"}),
+    ],
+)
+def test_a_row_that_looks_like_a_header_is_still_a_row(library, write, name, text, names):
+    library.graph.import_(write({name: text}) / name)
+    assert {one.name for one in library.graph.entities()} == names
+
+
 def test_a_tier_in_lower_case_is_not_raised(library, write):
     library.graph.import_(write({"edges.csv": "source,target,relation,tier\n玄奘,心经,翻译,b\n"}))
     assert [one.tier for one in library.graph.relations()] == ["B"]

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from youju.addresses import is_private_line
 from youju.errors import InvalidInput
 from youju.federation.message import AGENT_ID
-from youju.settings_file import Types, bad_setting, checked_table, section, settings_path
+from youju.settings_file import Types, bad_setting, checked_table, read_text, section, settings_path
 
 REMOTE_TOOLS = ("ask", "查知识", "web_search", "delegate")
 _KEY_LENGTH = 43
@@ -84,8 +84,8 @@ def _key_file(peer: str) -> Path:
 def keys_of(peer: str) -> list[str]:
     """The oldest first."""
     try:
-        return [key for key in _key_file(peer).read_text(encoding="utf-8-sig").split() if len(key) == _KEY_LENGTH]
-    except (FileNotFoundError, UnicodeError):
+        return [key for key in read_text(str(_key_file(peer))).split() if len(key) == _KEY_LENGTH]
+    except (FileNotFoundError, InvalidInput):
         return []
 
 

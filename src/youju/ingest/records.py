@@ -72,7 +72,7 @@ def read_records(path: str, headers: str = "", *, lines_as: str | None = None) -
             if suffix in (".json", ".jsonl", ".ndjson"):
                 yield from _json_records(path, text)
                 return
-            delimiter = _delimiter_of_header(text, known)
+            delimiter = _delimiter_of_header(text, known, 1 if lines_as else ROWS_SEARCHED_FOR_HEADER)
             if lines_as and not delimiter:
                 lines = enumerate(map(str.strip, text.split("\n")), 1)
                 yield from (Record(number, {lines_as: line}) for number, line in lines if line)
@@ -88,11 +88,13 @@ def _known_among(cells: Iterable[str], known: set[str]) -> int:
     return len(known.intersection(map(header_key, cells)))
 
 
-def _delimiter_of_header(text: str, known: set[str]) -> str:
-    """The one that cuts a line into most of the expected headers, and at least two; else ""."""
-    lines = text[:_HEADER_CHARACTERS].split("\n")[:ROWS_SEARCHED_FOR_HEADER]
-    found = {one: max(_known_among(line.split(one), known) for line in lines) for one in "\t,;，；|"}
-    return max(found, key=found.__getitem__) if max(found.values()) > 1 else ""
+def _delimiter_of_header(text: str, known: set[str], rows: int) -> str:
+    """What parts two expected headers in the first line that has any; else ""."""
+    for line in [line for line in text[:_HEADER_CHARACTERS].split("\n") if line.strip()][:rows]:
+        found = {one: _known_among(line.split(one), known) for one in "\t,;，；|"}
+        if most := max(found.values()):
+            return max(found, key=found.__getitem__) if most > 1 else ""
+    return ""
 
 
 def _is_about_the_others(table: Table) -> bool:
@@ -103,9 +105,10 @@ def _table_records(table: Table, known: set[str]) -> Iterator[Record]:
     rows = [row for row in (table.header, *table.rows) if not _NO_DATA.fullmatch("".join(row.cells))]
     if not rows:
         return
-    counts = [_known_among(row.cells, known) for row in rows[:ROWS_SEARCHED_FOR_HEADER]]
+    counts = (_known_among(row.cells, known) for row in rows[:ROWS_SEARCHED_FOR_HEADER])
+    at, count = next(((at, count) for at, count in enumerate(counts) if count), (0, 0))
     # A title with a comma in it is as wide as a narrow table's header.
-    header, *body = rows[counts.index(max(counts)) if counts[0] < 2 <= max(counts) else 0 :]
+    header, *body = rows[at if count > 1 else 0 :]
     keys = [name or str(number) for number, name in enumerate(header.cells, 1)]
     if twice := next((key for key in keys if keys.count(key) > 1 and header_key(key) in known), None):
         raise UnreadableFile(
