@@ -59,9 +59,11 @@ _MANNERS = (
 def parse(text: str, where: object) -> Dimension:
     try:
         # A file that went through a word processor has bullets, full-width colons and curly quotes.
-        fields = yaml.safe_load(
-            re.sub(r"(?m)^([A-Za-z_]+)(?:：|:[\xa0\u3000])", r"\1: ", re.sub(r"(?m)^(\s*)• ", r"\1- ", text))
-        )
+        text = re.sub(r"(?m)^([A-Za-z_]+)(?:：|:[\xa0\u3000])", r"\1: ", re.sub(r"(?m)^([^\S\n]*)• ", r"\1- ", text))
+        # A few aliases of aliases can stand for more text than there is memory.
+        if "*" in text and any(isinstance(token, yaml.AliasToken) for token in yaml.scan(text)):
+            raise ValueError("*alias")
+        fields = yaml.safe_load(text)
         fields = {str(name).lower(): value for name, value in fields.items() if value is not None}
         for name in _LISTS:
             listed = fields.get(name, [])
@@ -75,7 +77,7 @@ def parse(text: str, where: object) -> Dimension:
         dimension = Dimension(**given)
         if not (dimension.metaprompts and re.fullmatch(r"\w{1,20}", dimension.name)):
             raise ValueError("name, metaprompts")
-    except (yaml.YAMLError, AttributeError, TypeError, KeyError, ValueError) as error:
+    except (yaml.YAMLError, AttributeError, TypeError, KeyError, ValueError, RecursionError) as error:
         cause = str(error).splitlines()[0].replace("Dimension.__init__() ", "")
         cause = f"no {cause}" if isinstance(error, KeyError) else cause
         where = f"{where}:{mark.line + 1}" if (mark := getattr(error, "problem_mark", None)) else where

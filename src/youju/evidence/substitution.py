@@ -1,5 +1,6 @@
 """Find a part of a claim that stands where the source has something else: the commonest way to be nearly right."""
 
+from bisect import bisect
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -29,15 +30,14 @@ class Substitution(NamedTuple):
 def substitutions(aligned: Alignment) -> list[Substitution]:
     found = []
     content = aligned.content
+    present = [-1, *(at for at, term in enumerate(content) if not aligned.is_absent(term)), len(content)]
     for number, term in enumerate(content):
         if aligned.where[term.first] in ("title", "alike") and not aligned.is_absent(term):
             continue
         rivals = []
         for step in (-1, 1):
-            at = number + step
             # What is foreign to the source may run to several words.
-            while 0 <= at < len(content) and aligned.is_absent(term) and aligned.is_absent(content[at]):
-                at += step
+            at = present[bisect(present, number) - (step < 0)] if aligned.is_absent(term) else number + step
             if 0 <= at < len(content) and (rival := _rival(aligned, term, content[at], -step)):
                 rivals.append(rival)
         if rivals and not (term.kind == "number" and _is_tied(aligned, term, content[number + 1 : number + 3])):

@@ -102,7 +102,7 @@ def relation_types(user_toml: str = "") -> RelationTypes:
         for name, table in tomllib.loads(user_toml).items():
             if name != "words":  # Word lists for the patterns.
                 tables[name] = tables.get(name, {}) | _checked(name, table)
-    except (tomllib.TOMLDecodeError, AttributeError) as error:
+    except (tomllib.TOMLDecodeError, AttributeError, RecursionError) as error:
         raise InvalidInput(
             f"The library's {USER_RELATIONS} cannot be read ({error}). Give each kind of relation a [table].",
             f"文库中的 {USER_RELATIONS} 无法读取（{error}）。每种关系应写成一个 [表]。",

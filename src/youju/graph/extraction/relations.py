@@ -29,7 +29,7 @@ def load_patterns(extra_toml: str = "") -> Patterns:
     ]
     try:
         tables.append(tomllib.loads(extra_toml.removeprefix("\ufeff")))
-    except tomllib.TOMLDecodeError as error:
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InvalidInput(
             f"The file of relations is not valid TOML: {error}.", f"关系文件不是有效的 TOML：{error}。"
         ) from error

@@ -20,6 +20,7 @@ _NAVIGATION_ROLES = {"navigation", "search", "menu", "menubar", "doc-pagebreak"}
 _HIDING_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _META_NAMES = {"author": "author", "date": "date", "article:published_time": "date", "og:url": "url"}
 _SPACE = re.compile("[ \t\n\f\xa0]+")
+_DEEPEST_ROW = 32  # Each row hands all its text to the one round it, so deeper ones are read as plain blocks.
 _BREAK = "\0"  # Stands for <br> until the white space around it is settled. Text never holds it.
 
 
@@ -58,6 +59,7 @@ class _Page:
         self.fields: dict[str, str] = {}
         self._pieces: list[str] = []
         self._rows: list[list[list[str]]] = []  # The open table rows, outermost first: cells, each a list of blocks.
+        self._row_depth = 0
         self._unseen_depth = 0
         self._preformatted_depth = 0
 
@@ -72,7 +74,9 @@ class _Page:
         elif tag == "pre":
             self._preformatted_depth += 1
         elif tag == "tr":
-            self._rows.append([[]])
+            self._row_depth += 1
+            if self._row_depth <= _DEEPEST_ROW:
+                self._rows.append([[]])
         elif tag in ("td", "th") and self._rows:
             self._rows[-1].append([])
         elif tag == "meta":
@@ -97,7 +101,9 @@ class _Page:
             elif tag == "pre":
                 self._preformatted_depth -= 1
             elif tag == "tr":
-                self._keep(row_blocks(self._rows.pop()))
+                self._row_depth -= 1
+                if self._row_depth < _DEEPEST_ROW:
+                    self._keep(row_blocks(self._rows.pop()))
 
     def close(self) -> None:
         self._end_block()
