@@ -68,3 +68,14 @@ def test_a_copy_on_read_only_media_can_be_asked(library, write, tmp_path):
         assert expected in youju(*arguments).stdout
     refused = youju("add", write({"a.txt": "New."}))
     assert refused.returncode == 2 and "Traceback" not in refused.stderr
+
+
+@pytest.mark.both
+@pytest.mark.parametrize(
+    "name, text",
+    [("relations.toml", "not [toml"), ("dimensions/a.yaml", "name: a"), ("宪法.md", "长" * 9000), ("../a.md", "")],
+    ids=["relations", "dimension", "constitution", "outside"],
+)
+def test_a_file_that_would_stop_the_library_is_not_put(library, youju, write, name, text):
+    assert youju("files", "put", name, write({"file": text}) / "file").returncode == 2
+    assert library.files.names() == ["宪法.md"] and "[安全]" in youju("files", "show", "宪法.md").stdout

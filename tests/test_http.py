@@ -1,4 +1,5 @@
 import asyncio
+import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -225,3 +226,22 @@ def test_a_collection_may_be_one_string(stocked, serve):
             for name in ("default", "nope")
         )
         assert (good.status_code, bad.status_code, "no collection" in bad.text) == (200, 400, True)
+
+
+@pytest.mark.parametrize("existing, statuses", [("refuse", [200, 409]), ("keep", [200, 200])])
+def test_two_servers_sent_one_name_at_once_lose_neither_text(library, serve, existing, statuses):
+    hosts, stored = [serve(), serve()], []
+
+    def send(host, name):
+        text = f"{name} by way of {host.url}"
+        row = json.dumps({"id": text, "text": text}) if name.endswith(".jsonl") else text
+        reply = host.put(f"/api/v1/sources/{name}", params={"existing": existing}, content=row.encode())
+        stored.extend([text] * reply.is_success)
+        return reply.status_code
+
+    with ThreadPoolExecutor(2) as pool:
+        for name in ("a.txt", "b.txt", "c.txt", "d.jsonl", "e.jsonl"):
+            assert sorted(pool.map(send, hosts, [name] * 2)) == statuses
+    assert sorted(library.source(one.source).text for one in library.sources()) == sorted(stored)
+    assert hosts[0].put("/api/v1/sources/f.pdf?collection=new", content=b"no PDF").status_code == 400
+    assert library.collections() == ["default"]

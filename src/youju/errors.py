@@ -17,6 +17,10 @@ class InvalidInput(YoujuError):
     """A question, option or file of settings that cannot be used as given."""
 
 
+class NameTaken(InvalidInput):
+    """An upload that would replace another."""
+
+
 class UnreadableFile(YoujuError):
     """A file, or one row of it, that yields no text. The message leaves out the file's name."""
 

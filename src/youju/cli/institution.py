@@ -91,7 +91,7 @@ def files_command() -> None:
 @reporting
 def list_files(as_json: bool) -> None:
     names = open_library().files.names()
-    print_json(names) if as_json else click.echo("\n".join(names) or say("None yet.", "还没有文件。"))
+    print_json(names) if as_json else click.echo("\n".join(names))
 
 
 @files_command.command("show", help=say("Print one.", "输出一个文件。"))

@@ -29,7 +29,7 @@ def open_library() -> "Library":
 library_option = click.option(
     "--library",
     type=click.Path(readable=False),
-    metavar="FOLDER",
+    metavar="PLACE",
     expose_value=False,
     callback=_remember,
     help=say(

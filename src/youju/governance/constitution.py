@@ -46,9 +46,12 @@ _LONGEST = 8000
 
 def text_of(shelf: Shelf) -> str:
     """The file, which is written when first needed."""
-    path = shelf.shown(FILE)
     if (text := shelved_text(shelf, FILE)) is None:
         shelf.write(FILE, (text := _OPENING + _lines(CORE | _ORDINARY)).encode())
+    return checked(text, shelf.shown(FILE))
+
+
+def checked(text: str, path: str) -> str:
     if len(text) > _LONGEST:
         raise InvalidInput(
             f"{path} is over {_LONGEST:,} characters. Shorten it.", f"{path} 超过 {_LONGEST:,} 个字符。请缩短。"

@@ -41,7 +41,7 @@ def remove(store: Store, names: list[str], scope: Scope) -> int:
         else:
             files += below
         roots += inside
-    with store.indexing():
+    with store.indexing(wait=False):
         return sum(map(catalogue.remove_source, sources)) + catalogue.remove_files(files, roots)
 
 

@@ -57,10 +57,12 @@ def extraction_for(store: Store) -> Extraction:
 
 
 @contextmanager
-def running(store: Store, extraction: Extraction, slow: int, total: int, progress: Progress | None) -> Iterator["Run"]:
-    """Sizes are in bytes: of the slow work, and of all of it."""
+def running(
+    store: Store, extraction: Extraction, slow: int, total: int, progress: Progress | None, *, wait: bool = True
+) -> Iterator["Run"]:
+    """Sizes are in bytes: of the slow work, and of all of it. Without `wait`, another writer may index it."""
     # Where workers do the slow part, one thread keeps the index up with them, in half the memory.
-    with closing(Workers(slow)) as workers, store.indexing(threads=1 if workers.count else 2) as indexer:
+    with closing(Workers(slow)) as workers, store.indexing(wait=wait, threads=1 if workers.count else 2) as indexer:
         yield (run := Run(store, indexer, workers, extraction, total, progress))
     run.report.note = str(indexer.outage or "")
     if total > _BULK_BYTES:
@@ -98,7 +100,7 @@ class Run:
         to_read = [entry for plan in plans for entry in plan.to_read]
         files = [(file, size) for file, size in to_read if suffix_of(file.path) not in ROW_SUFFIXES]
         for outcomes, size in self._workers.map(partial(prepare_files, self._extraction), batched(files)):
-            self._write([self._settle(outcome) for outcome in outcomes])
+            self.write([self._settle(outcome) for outcome in outcomes])
             self._advance(size)
         for file, size in to_read:
             if suffix_of(file.path) in ROW_SUFFIXES:
@@ -137,7 +139,7 @@ class Run:
 
         left = size
         for sources, read in self._workers.map(partial(prepare_rows, self._extraction), batched(changed_rows())):
-            self._write([(file._replace(stamp=""), sources)])
+            self.write([(file._replace(stamp=""), sources)])
             self._advance(min(read, left))
             left -= min(read, left)
         # A row that cannot be read now may be one of those not seen, so nothing leaves until the file is sound.
@@ -146,7 +148,7 @@ class Run:
             unseen.clear()
         if any(isinstance(problem.__cause__, OSError) for problem in problems):
             file = file._replace(stamp="")
-        self._write([(self._with_problems(file, problems, kept=bool(unseen)), [])])
+        self.write([(self._with_problems(file, problems, kept=bool(unseen)), [])])
         self._advance(left)
 
     def _with_problems(self, file: FileState, problems: list[UnreadableFile], *, kept: bool) -> FileState:
@@ -166,7 +168,7 @@ class Run:
         if file.problems:
             self.report.skipped += [Skipped(file.path, say(*texts)) for texts in json.loads(file.problems)]
 
-    def _write(self, batch: list[tuple[FileState, list[NewSource]]]) -> None:
+    def write(self, batch: list[tuple[FileState, list[NewSource]]]) -> None:
         changes = self._catalogue.write(batch)
         self.report.added += changes["added"]
         self.report.changed += changes["changed"]

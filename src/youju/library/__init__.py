@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from youju.errors import MissingExtra, MissingFolder
+from youju import extras
+from youju.errors import MissingFolder
 from youju.governance.people import OWNER, Person
 from youju.search.options import checked_limit, collection_name, scope_of
 from youju.settings import DEFAULT_COLLECTION, default_library
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from youju.evidence.draft import DraftReport
     from youju.evidence.verify import Verdict
     from youju.ingest.excerpts import Excerpt
+    from youju.ingest.received import Existing, Upload
     from youju.ingest.report import AddReport, Progress
     from youju.library.agent import Agent
     from youju.library.federation import Federation
@@ -142,11 +144,8 @@ class Library:
     @property
     def federation(self) -> Federation:
         """Other libraries' agents. It needs the extra `federation`."""
-        from importlib.util import find_spec
-
         self.person.require("administrator")
-        if not find_spec("a2a"):
-            raise MissingExtra.named("federation")
+        extras.require("federation")
         from youju.library.federation import Federation
 
         return Federation(self, self._store, offline=self._offline)
@@ -218,18 +217,16 @@ class Library:
         self.person.require_all()
         return watch(self._store, paths, SyncOptions(collection_name(collection), prune, graph, progress), stop)
 
-    def receive(self, name: str, data: Iterator[bytes], *, collection: str | None = None) -> AddReport:
-        """Add a file's bytes, as the source `uploads/NAME`. The same name again replaces it."""
+    def receive(
+        self, name: str, data: Iterator[bytes], *, collection: str | None = None, existing: Existing = "replace"
+    ) -> Upload:
+        """Add a file's bytes, as the source `uploads/NAME`. A name in use is replaced, refused, or kept beside it."""
         from youju.ingest.received import receive_file
 
         self.person.require("librarian")
-        return receive_file(self._store, self.destination(collection), name, data)
-
-    def destination(self, collection: str | None) -> str:
-        """The collection that an upload goes to."""
-        if self.person.collections:
-            return self._scope(collection_name(collection)).collections[0]
-        return collection_name(collection) or DEFAULT_COLLECTION
+        named = collection_name(collection)
+        within = self._scope(named).collections[0] if self.person.collections else named or DEFAULT_COLLECTION
+        return receive_file(self._store, within, name, data, existing)
 
     def collections(self) -> list[str]:
         return [one for one in self._store.catalogue.collections() if one in (self.person.collections or [one])]

@@ -1,13 +1,17 @@
 """The library's own files. In a folder they may also be edited in place."""
 
 import re
+from contextlib import suppress
 
 from youju.agent import catalogue
 from youju.agent.archive import KNOWLEDGE
 from youju.errors import InvalidInput
 from youju.governance import constitution
+from youju.graph.extraction.relations import load_patterns
+from youju.graph.relation_types import relation_types
 from youju.graph.settings import USER_RELATIONS
 from youju.store.shelf import Shelf
+from youju.text.encoding import text_of_file
 
 MOST_BYTES = 2**20
 _NAME = re.compile(
@@ -21,11 +25,12 @@ class Files:
         self._shelf = shelf
 
     def names(self) -> list[str]:
-        return list(filter(_NAME.fullmatch, self._shelf.names()))
+        return sorted({constitution.FILE, *filter(_NAME.fullmatch, self._shelf.names())})
 
     def read(self, name: str) -> bytes:
-        if name == constitution.FILE and name not in self.names():
-            constitution.text_of(self._shelf)
+        if name == constitution.FILE:  # It is written when first needed.
+            with suppress(InvalidInput):
+                constitution.text_of(self._shelf)
         if (data := self._shelf.read(_checked(name))) is None:
             raise InvalidInput(
                 f"The library has no {name}. See `youju files list`.", f"文库中没有 {name}。请查看 `youju files list`。"
@@ -35,7 +40,16 @@ class Files:
     def put(self, name: str, data: bytes) -> None:
         if len(data) > MOST_BYTES:
             raise InvalidInput(f"{name} is over 1 MB. Add it as a document.", f"{name} 超过 1 MB。请作为文档加入。")
-        self._shelf.write(_checked(name), data)
+        # A fault in one of these would stop every server.
+        text = text_of_file(data, _checked(name))
+        if name == USER_RELATIONS:
+            relation_types(text), load_patterns(text)
+        elif name == constitution.FILE:
+            constitution.checked(text, name)
+        elif name.startswith(catalogue.FOLDER):
+            new = catalogue.parse(text, name)
+            catalogue.checked(catalogue.defined(self._shelf) | {new.name: new})
+        self._shelf.write(name, data)
 
     def remove(self, name: str) -> None:
         self.read(name)

@@ -8,7 +8,7 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from youju.errors import LibraryUnavailable, NotAllowed, UnknownEntity, UnknownSource, YoujuError
+from youju.errors import LibraryUnavailable, NameTaken, NotAllowed, UnknownEntity, UnknownSource, YoujuError
 from youju.library import Library
 from youju.models.failures import ModelUnavailable
 from youju.server import room
@@ -18,7 +18,14 @@ from youju.server.guard import Access
 from youju.server.mcp_route import mcp_app
 from youju.server.rendering import failure_page
 
-_STATUSES = {UnknownSource: 404, UnknownEntity: 404, NotAllowed: 403, ModelUnavailable: 409, LibraryUnavailable: 503}
+_STATUSES = {
+    UnknownSource: 404,
+    UnknownEntity: 404,
+    NotAllowed: 403,
+    ModelUnavailable: 409,
+    NameTaken: 409,
+    LibraryUnavailable: 503,
+}
 
 
 def build_app(library: Library, access: Access) -> FastAPI:

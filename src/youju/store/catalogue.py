@@ -1,6 +1,7 @@
 """Roots, files and sources: what the library holds and where it came from."""
 
 import json
+import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -14,6 +15,8 @@ from youju.store.scope import scope_clause
 
 Change = Literal["added", "changed", "unchanged"]
 
+_CLAIMED = "claimed until "
+_CLAIM_SECONDS = 600  # For a process that died before it wrote the file.
 _SOURCES = "FROM sources s JOIN files f ON f.id = s.file_id"
 _SOURCE_FIELDS = "s.label, s.title, f.collection, f.path, s.characters, s.metadata"
 
@@ -160,6 +163,26 @@ class Catalogue:
         self._db.insert("passages", passages)
         self._db.run_many("UPDATE counters SET last = ? WHERE name = ?", [(n, name) for name, n in last.items()])
         return changes
+
+    def claim(self, collection: str, path: str) -> bool:
+        """Takes an upload's path, unless it has sources or is on its way. Writing the file ends the claim."""
+        file = FileState(collection, path, "imported", path, f"{_CLAIMED}{time.time() + _CLAIM_SECONDS:.0f}")
+        with self._db.writing():
+            sql = "SELECT id, stamp FROM files WHERE collection = ? AND path = ? AND kind = ?"
+            for file_id, stamp in self._db.rows(sql, file[:3]):
+                is_on_its_way = stamp.startswith(_CLAIMED) and int(stamp.removeprefix(_CLAIMED)) > time.time()
+                if is_on_its_way or self._db.value("SELECT 1 FROM sources WHERE file_id = ? LIMIT 1", [file_id]):
+                    return False
+            self._put_file(file, self._db.next_id("files"))
+        return True
+
+    def drop_claim(self, collection: str, path: str) -> None:
+        with self._db.writing():
+            self._db.rows(
+                """DELETE FROM files WHERE collection = ? AND path = ? AND kind = 'imported'
+                AND NOT EXISTS (SELECT 1 FROM sources WHERE file_id = files.id)""",
+                [collection, path],
+            )
 
     def remove_rows(self, file: FileState, row_ids: Sequence[str]) -> int:
         sql = f"SELECT s.id {_SOURCES} WHERE f.collection = ? AND f.path = ? AND f.kind = ? AND s.row_id = ?"

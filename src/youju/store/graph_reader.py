@@ -144,7 +144,7 @@ class GraphReader:
         sql = f"""SELECT r.key FROM relations r WHERE r.tier = 'B' AND {_STANDING} AND {self._visible}
             AND NOT EXISTS (SELECT 1 FROM relations a WHERE a.key = r.key AND a.tier = 'A')"""
         sql += f" AND r.predicate IN ({marks(wanted)})" * bool(wanted)
-        return [key for (key,) in self._db.rows(f"{sql} LIMIT ?", [*self._parameters, *wanted, limit])]
+        return [key for (key,) in self._db.rows(f"{sql} ORDER BY r.id LIMIT ?", [*self._parameters, *wanted, limit])]
 
     def stated_ends(self) -> list[tuple[int, End]]:
         """The ends of the relations that people stated, which no source's names need hold."""

@@ -1,11 +1,11 @@
 """Routes that ask, search and check, and that manage the sources."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Literal
 
 import anyio.from_thread
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, Request, Response
 from pydantic import Field
 
 from youju.answer import export
@@ -13,15 +13,13 @@ from youju.answer.types import Answer
 from youju.evidence.draft import DraftReport
 from youju.evidence.verify import Verdict
 from youju.ingest.excerpts import Excerpt
-from youju.ingest.report import AddReport
-from youju.language import say
+from youju.ingest.received import Existing, Upload
 from youju.library.overview import Overview
 from youju.search.hits import Hit
 from youju.search.locate import Location
 from youju.search.phrases import Concordance
 from youju.server.api.common import Body, Names, Offset, OneOrMore, Text, as_json, library_of
 from youju.server.discretion import DISCREET, told
-from youju.server.uploads import Existing, reserved
 from youju.store.catalogue import Source
 
 router = APIRouter(dependencies=DISCREET)
@@ -129,7 +127,7 @@ _BYTES = {
 }
 
 
-@router.put("/sources/{name}", response_model=AddReport, openapi_extra=_BYTES)
+@router.put("/sources/{name}", response_model=Upload, openapi_extra=_BYTES)
 def upload(request: Request, name: Text, collection: Text | None = None, existing: Existing = "refuse") -> Response:
     """The body is the file. It becomes the source `uploads/NAME`, and the reply also has that `name`.
 
@@ -145,20 +143,7 @@ def upload(request: Request, name: Text, collection: Text | None = None, existin
         while chunk := anyio.from_thread.run(following):
             yield chunk
 
-    library = library_of(request)
-    library.person.require("librarian")
-    with reserved(library, name, collection, existing) as chosen:
-        if chosen is not None:
-            return as_json(asdict(library.receive(chosen, chunks(), collection=collection)) | {"name": chosen})
-    for _ in chunks():  # A client that is still sending may not read the reply.
-        pass
-    raise HTTPException(
-        409,
-        say(
-            f"{name} was uploaded before. Send it with existing=replace, or with existing=keep to keep both.",
-            f"已上传过名为 {name} 的文件。请加上 existing=replace 以替换，或加上 existing=keep 以保留两份。",
-        ),
-    )
+    return as_json(library_of(request).receive(name, chunks(), collection=collection, existing=existing))
 
 
 @router.delete("/sources")

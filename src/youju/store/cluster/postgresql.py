@@ -288,7 +288,7 @@ class PostgreSQL(Database):
                 )
             case errors.OperationalError():
                 return ConnectionLost(
-                    f"Cannot reach PostgreSQL at {self.place} ({cause}). Check the address, the password and that "
+                    f"Cannot connect to PostgreSQL at {self.place} ({cause}). Check the address, the password and that "
                     "it is running, then try again; what was stored is safe.",
                     f"无法连接 PostgreSQL {self.place}（{cause}）。请检查地址、密码以及服务是否在运行，"
                     "然后重试；已存入的内容不受影响。",
