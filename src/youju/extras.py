@@ -7,7 +7,7 @@ from youju.errors import MissingExtra
 Extra = Literal["cluster", "embed", "federation", "langchain", "metrics", "vectors"]
 
 _MODULES: dict[Extra, tuple[str, ...]] = {
-    "cluster": ("psycopg", "opensearchpy"),
+    "cluster": ("psycopg", "opensearchpy", "numpy"),
     "embed": ("sentence_transformers", "usearch"),
     "federation": ("a2a",),
     "langchain": ("langchain_core",),

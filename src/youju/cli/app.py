@@ -40,6 +40,7 @@ _MODULES = {
     "copy": "institution",
     "files": "institution",
     "doctor": "sources",
+    "completion": "completion",
 }
 
 

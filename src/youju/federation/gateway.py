@@ -82,6 +82,8 @@ def _in_time(text: str, dimensions: Mapping[str, Dimension], caller: Caller) -> 
         return None
     # One model named for every role is a chat model.
     embeds = caller.has("embed") and caller.setup.roles["embed"][:1] != caller.setup.roles["route"][:1]
+    if embeds:
+        caller.embedder()  # A missing extra is reported, where a model that fails is passed over.
     import_module("youju.models.connection")  # Loading the client is not the model's time.
     answer: Future[tuple[Scores, str] | None] = Future()
 

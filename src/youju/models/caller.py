@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from youju import extras
 from youju.errors import LibraryUnavailable
 from youju.models.failures import CallFailed, ModelUnavailable, all_failed
 from youju.models.replies import Shape, read_reply
@@ -86,6 +87,11 @@ class Caller:
             )
         return self.setup.roles[role]
 
+    def embedder(self) -> Model:
+        model = self.models("embed")[0]
+        extras.require("embed" if model.provider is LOCAL else "vectors")
+        return model
+
     def room(self, role: Role) -> int:
         """The tokens, for prompt and reply together, that every model of the role can take."""
         return int(_CONTEXT_MARGIN * min(model.provider.context_tokens for model in self.models(role)))
@@ -116,6 +122,7 @@ class Caller:
 
     def embed(self, texts: Sequence[str], *, are_queries: bool = False) -> "numpy.ndarray[Any, Any]":
         """Vectors of length 1. No other model stands in, as its vectors would not compare; a search does not retry."""
+        embedder = self.embedder()
         import numpy
 
         def attempt(model: Model, seconds: float) -> "numpy.ndarray[Any, Any]":
@@ -135,7 +142,7 @@ class Caller:
                     return numpy.asarray(vectors / lengths)
             raise CallFailed("reply", "not one vector for each text")
 
-        return self._in_turn(self.models("embed")[:1], attempt, () if are_queries else _PAUSES)
+        return self._in_turn([embedder], attempt, () if are_queries else _PAUSES)
 
     def _in_turn(
         self, models: Sequence[Model], attempt: Callable[[Model, float], Result], pauses: Sequence[float]

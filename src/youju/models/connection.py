@@ -1,4 +1,4 @@
-"""One call to one server, through the openai SDK."""
+"""One call to one server that speaks OpenAI's protocol."""
 
 import json
 import re
@@ -9,7 +9,6 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import httpx2
-import openai
 
 from youju.addresses import is_on_loopback
 from youju.models.failures import CallFailed
@@ -17,7 +16,8 @@ from youju.models.providers import Provider, failure_of
 from youju.models.replies import Shape, json_schema
 from youju.models.setup import Model
 
-_OWN_HEADERS = ("host", "accept", "accept-encoding", "content-type", "content-length", "user-agent")
+# The last is for an address or key with characters that HTTP cannot carry.
+_NEVER_REACHED = (httpx2.ConnectError, httpx2.InvalidURL, httpx2.LocalProtocolError, UnicodeError)
 
 
 class Completion(NamedTuple):
@@ -28,18 +28,8 @@ class Completion(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def _client(base_url: str, key: str) -> openai.OpenAI:
-    def sign(request: httpx2.Request) -> None:
-        # The SDK adds headers from OPENAI_* variables, which are not meant for this server.
-        for name in set(request.headers).difference(_OWN_HEADERS):
-            del request.headers[name]
-        if key:
-            request.headers["authorization"] = f"Bearer {key}"
-
-    http = httpx2.Client(
-        follow_redirects=False, trust_env=not is_on_loopback(base_url), event_hooks={"request": [sign]}
-    )
-    return openai.OpenAI(base_url=base_url, api_key="unused", max_retries=0, http_client=http)
+def _client(base_url: str) -> httpx2.Client:
+    return httpx2.Client(base_url=base_url, follow_redirects=False, trust_env=not is_on_loopback(base_url))
 
 
 def complete(model: Model, key: str, messages: Sequence[object], shape: Shape, most: int, seconds: float) -> Completion:
@@ -81,27 +71,24 @@ def _count(reply: Any, name: str) -> int:
 
 def _post(provider: Provider, key: str, path: str, body: dict[str, Any], seconds: float) -> Any:
     def send() -> httpx2.Response:
-        client = _client(provider.base_url, key)
-        try:
-            return client.post(path, cast_to=httpx2.Response, body=body, options={"timeout": seconds})
-        except openai.APIStatusError as error:
-            return error.response
+        headers = {"accept": "application/json"} | ({"authorization": f"Bearer {key}"} if key else {})
+        return _client(provider.base_url).post(path, json=body, headers=headers, timeout=seconds)
 
     failed = None
     try:
         response = _within(seconds, send)
-    except (TimeoutError, openai.APITimeoutError):
+    except (TimeoutError, httpx2.TimeoutException):
         failed = CallFailed("transient", f"no reply in {seconds:.2g} s")
-    except (openai.APIConnectionError, httpx2.InvalidURL) as error:
-        never_reached = isinstance(error, httpx2.InvalidURL) or isinstance(error.__cause__, httpx2.ConnectError)
+    except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
+        never_reached = isinstance(error, _NEVER_REACHED)
         failed = CallFailed("account" if never_reached else "transient", f"no connection to {provider.base_url}")
     if failed:
-        raise failed  # Out here, so that the SDK's error, which holds the request's headers, is not chained to it.
+        raise failed  # Out here, so that the error, which holds the request's headers, is not chained to it.
     return _body(provider, key, response)
 
 
 def _within(seconds: float, call: Callable[[], httpx2.Response]) -> httpx2.Response:
-    """The SDK's limit is on each read, so a server that trickles bytes would never meet it."""
+    """The client's limit is on each read, so a server that trickles bytes would never meet it."""
     outcome: Future[httpx2.Response] = Future()
 
     def run() -> None:

@@ -5,19 +5,14 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from youju.models.failures import CallFailed, ModelUnavailable
+from youju.models.failures import CallFailed
 
 
 @cache
 def _loaded(name: str, may_download: bool) -> Any:
-    try:
-        from sentence_transformers import SentenceTransformer
-        from transformers.utils.logging import disable_progress_bar
-    except ImportError:
-        raise ModelUnavailable(
-            "A local embedder needs an extra: pip install 'youju[embed]'.",
-            "本地向量模型需要额外组件：pip install 'youju[embed]'。",
-        ) from None
+    from sentence_transformers import SentenceTransformer
+    from transformers.utils.logging import disable_progress_bar
+
     if not may_download:
         disable_progress_bar()
     try:

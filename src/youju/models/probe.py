@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass
 
+from youju.errors import MissingExtra
 from youju.models.caller import Caller, Prompt
 from youju.models.failures import ModelUnavailable
 from youju.models.setup import ROLES, Model, Role
@@ -43,7 +44,7 @@ def _try(caller: Caller, model: Model, roles: list[Role]) -> Probe:
             caller.embed(["有据"])
         else:
             caller.ask(roles[0], _PROMPT, keep_if=lambda _: False, among=[model])
-    except ModelUnavailable as error:
+    except (ModelUnavailable, MissingExtra) as error:
         problem = str(error)
     seconds = round(time.monotonic() - started, 2)
     return Probe(str(model), model.provider.base_url, tuple(roles), not problem, seconds, problem)

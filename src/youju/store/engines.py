@@ -5,7 +5,8 @@ from contextlib import AbstractContextManager, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Protocol
 
-from youju.errors import InvalidInput, MissingExtra
+from youju import extras
+from youju.errors import InvalidInput
 from youju.store.database import Database
 from youju.store.index import Index
 from youju.store.shelf import Shelf
@@ -65,10 +66,7 @@ def engines_at(location: Location, patience: float) -> Engines:
         from youju.store.embedded.folder import Folder
 
         return Folder(location, patience)
-    from importlib.util import find_spec
-
-    if not (find_spec("psycopg") and find_spec("opensearchpy")):
-        raise MissingExtra.named("cluster")
+    extras.require("cluster")
     from youju.store.cluster.servers import Servers
 
     return Servers(location, patience)

@@ -2,56 +2,57 @@
 
 from collections.abc import Iterable, Iterator
 
-import pptx
-from pptx.enum.shapes import PP_PLACEHOLDER
-from pptx.shapes.autoshape import Shape
-from pptx.shapes.base import BaseShape
-from pptx.shapes.graphfrm import GraphicFrame
-from pptx.shapes.group import GroupShape
-from pptx.slide import Slide
-from pptx.text.text import TextFrame
+from lxml.etree import _Element as Element
 
-from youju.ingest.readers.archives import check_archive
 from youju.ingest.readers.document import Document
 from youju.ingest.readers.layout import joined, one_line, paged, row_line
 from youju.ingest.readers.metadata import metadata_of, real_author, real_title
+from youju.ingest.readers.office import Part, name_of, opened
 
-_ON_EVERY_SLIDE = (PP_PLACEHOLDER.SLIDE_NUMBER, PP_PLACEHOLDER.DATE, PP_PLACEHOLDER.FOOTER)
+_TITLES = ("title", "ctrTitle")
+_ON_EVERY_SLIDE = ("sldNum", "dt", "ftr")
 
 
 def read(path: str) -> Document:
-    check_archive(path)
-    deck = pptx.Presentation(path)
-    slides = list(deck.slides)
-    text, starts = paged((joined(_slide_blocks(slide)) for slide in slides), between="\n\n")
-    properties = deck.core_properties
-    # The properties often keep the title of the template, so the first slide's comes first.
-    cover = slides[0].shapes.title if slides else None
-    title = one_line(" ".join(_blocks([cover]))) if cover is not None else ""
-    metadata = metadata_of({"author": real_author(properties.author)})
-    return Document(text, title or real_title(properties.title), metadata=metadata, pages=starts)
+    with opened(path, "presentation") as (deck, properties):
+        parts = deck.linked("slide")
+        # Of an entry's two ids, the link's is the one with a namespace.
+        entries = deck.xml.iterfind("{*}sldIdLst/{*}sldId")
+        slides = [parts[str(id_)] for entry in entries for name, id_ in entry.items() if str(name).endswith("}id")]
+        text, starts = paged((joined(_slide_blocks(slide)) for slide in slides), between="\n\n")
+        # The properties often keep the title of the template, so the first slide's comes first.
+        cover = [shape for slide in slides[:1] for shape in _shapes(slide) if _role(shape) in _TITLES]
+    title = one_line(" ".join(_blocks(cover[:1]))) or real_title(properties.get("title"))
+    return Document(text, title, metadata=metadata_of({"author": real_author(properties.get("creator"))}), pages=starts)
 
 
-def _slide_blocks(slide: Slide) -> Iterator[str]:
-    title = slide.shapes.title
-    yield from _blocks(sorted(slide.shapes, key=lambda shape: shape != title))
-    if slide.has_notes_slide and (notes := slide.notes_slide.notes_text_frame) is not None:
-        yield from _paragraphs(notes)
+def _shapes(part: Part) -> list[Element]:
+    return part.xml.findall("{*}cSld/{*}spTree/*")
 
 
-def _blocks(shapes: Iterable[BaseShape]) -> Iterator[str]:
+def _role(shape: Element) -> str:
+    placeholder = shape.find("*/{*}nvPr/{*}ph")
+    return "" if placeholder is None else placeholder.get("type", "")
+
+
+def _slide_blocks(slide: Part) -> Iterator[str]:
+    yield from _blocks(sorted(_shapes(slide), key=lambda shape: _role(shape) not in _TITLES))
+    for notes in slide.linked("notesSlide").values():
+        yield from _blocks(shape for shape in _shapes(notes) if _role(shape) == "body")
+
+
+def _blocks(shapes: Iterable[Element]) -> Iterator[str]:
     for shape in shapes:
-        if isinstance(shape, GroupShape):
-            yield from _blocks(shape.shapes)
-        elif isinstance(shape, GraphicFrame) and shape.has_table:
-            yield from (row_line(cell.text for cell in row.cells) for row in shape.table.rows)
-        elif isinstance(shape, Shape) and not _is_on_every_slide(shape):
-            yield from _paragraphs(shape.text_frame)
+        name = name_of(shape)
+        if name == "grpSp":
+            yield from _blocks(shape)
+        elif name == "graphicFrame":
+            for row in shape.iterfind(".//{*}tr"):
+                yield row_line("\n".join(_paragraphs(cell)) for cell in row.iterfind("{*}tc"))
+        elif name == "sp" and _role(shape) not in _ON_EVERY_SLIDE:
+            yield from _paragraphs(shape)
 
 
-def _is_on_every_slide(shape: Shape) -> bool:
-    return shape.is_placeholder and shape.placeholder_format.type in _ON_EVERY_SLIDE
-
-
-def _paragraphs(frame: TextFrame) -> list[str]:
-    return [paragraph.text.replace("\v", "\n") for paragraph in frame.paragraphs]
+def _paragraphs(holder: Element) -> Iterator[str]:
+    for paragraph in holder.iterfind("{*}txBody/{*}p"):
+        yield "".join("\n" if name_of(one) == "br" else one.text or "" for one in paragraph.iter("{*}t", "{*}br"))
