@@ -1,5 +1,6 @@
 import asyncio
 import json
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -136,7 +137,7 @@ def test_mcp_is_mounted(stocked, serve):
 
 
 def test_sixteen_clients_see_no_error_during_an_add(stocked, write, serve):
-    client, text = serve(), (EXAMPLES / "translators/玄奘.md").read_text("utf-8")
+    client, text = serve(), (EXAMPLES / os.fsdecode("translators/玄奘.md".encode())).read_text("utf-8")
     rows = write({"rows.jsonl": [{"id": str(number), "text": f"第{number}篇。{text}"} for number in range(600)]})
     pages = ["/?q=玄奘生于哪里", "/search?q=长安", "/entity?name=玄奘", "/entities", "/review", "/api/v1/health"]
     with subprocess.Popen([sys.executable, "-m", "youju", "add", rows], stdout=subprocess.DEVNULL) as adding:

@@ -93,6 +93,12 @@ def test_memories(library, write, tmp_path, save):
     assert found == [("我住在杭州。", "小王", True, False), ("我住在苏州。", "小李", False, True)]
 
 
+def test_a_link_finds_an_id_that_was_saved_with_a_point(library, write, tmp_path):
+    rows = [{"id": 1, "text": "下雨了。"}, {"id": 2.0, "text": "路滑。", "links": [{"kind": "causes", "to": 1.0}]}]
+    library.memory.import_(write({"memories.jsonl": rows}) / "memories.jsonl")
+    assert memories(library, tmp_path)[1]["links"] == [{"kind": "causes", "to": 1}]
+
+
 def test_a_sheet_of_instructions_is_passed_over(library, tmp_path):
     book = openpyxl.Workbook()
     book.active.title = "填写说明"

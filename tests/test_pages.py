@@ -1,3 +1,4 @@
+import os
 import re
 import subprocess
 import sys
@@ -119,7 +120,7 @@ def test_an_export_rewrites_only_what_changed_keeps_edits_and_is_never_evidence(
     first = library.pages().export(vault, html=html)
     assert [path.endswith(f"心经{suffix}") for path in first.kept] == [True]
     assert library.pages().export(vault, html=html).written == 0
-    edited = vault / f"entities/玄奘{suffix}"
+    edited = vault / os.fsdecode(f"entities/玄奘{suffix}".encode())
     edited.write_text(mine := edited.read_text("utf-8") + "补一句。", encoding="utf-8")
     (books / "窥基.md").unlink()
     assert (library.add(books).added, library.search("窥基")) == (1, [])
@@ -131,7 +132,7 @@ def test_an_export_rewrites_only_what_changed_keeps_edits_and_is_never_evidence(
 def test_a_vault_s_links_all_resolve_and_markup_stays_text(library, books, marked_up, tmp_path, youju):
     for options in ((), ("--html",)):
         assert youju("pages", "export", tmp_path / "out", *options).returncode == 0
-    notes = {path.stem: path.read_text("utf-8") for path in (tmp_path / "out").rglob("*.md")}
+    notes = {os.fsencode(path.stem).decode(): path.read_text("utf-8") for path in (tmp_path / "out").rglob("*.md")}
     links = [link.partition("|")[0] for text in notes.values() for link in re.findall(r"(?<!\\)\[\[(.+?)\]\]", text)]
     assert "心经" in links
     assert set(links) <= notes.keys()
@@ -258,6 +259,6 @@ def test_a_description_is_a_defining_sentence_or_none(library, write):
 def test_an_export_shows_a_source_s_wiki_links_as_plain_names(library, write, tmp_path, html):
     library.add(write({"僧肇.md": "# 僧肇\n\n僧肇是[[鸠摩罗什#生平]]的弟子，生于[[长安城|长安]]。"}))
     library.pages().export(tmp_path / "out", html=html)
-    text = next((tmp_path / "out/entities").glob("僧肇.*")).read_text("utf-8")
+    text = next((tmp_path / "out/entities").glob(os.fsdecode("僧肇.*".encode()))).read_text("utf-8")
     assert text.count("僧肇是鸠摩罗什的弟子，生于长安。") > 1
     assert ("[[" if html else "\\[") not in text

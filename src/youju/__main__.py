@@ -4,6 +4,8 @@ import gc
 import os
 import sys
 
+from youju.paths import respelt
+
 
 def _start_again_in_utf_8() -> None:
     """In a locale with no Chinese, Python could not name a Chinese file, nor pass Chinese to another program."""
@@ -17,7 +19,7 @@ def _start_again_in_utf_8() -> None:
 def main() -> None:
     if not sys.flags.utf8_mode:
         _start_again_in_utf_8()
-    arguments = sys.argv[1:]
+    arguments = sys.argv[1:] = list(map(respelt, sys.argv[1:]))
     options = 2 if arguments[:1] == ["--library"] else int(bool(arguments) and arguments[0].startswith("--library="))
     if arguments[options : options + 1] == ["hook"]:
         gc.disable()

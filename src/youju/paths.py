@@ -21,6 +21,17 @@ def locale_encoding() -> str:
     return "utf-8" if name == "ascii" or sys.platform in ("win32", "darwin") else name
 
 
+def respelt(argument: str) -> str:
+    """Arguments are decoded by the C library, whose GBK and Big5 have characters that Python cannot encode again."""
+    if IS_UTF_8 or argument.isascii():
+        return argument
+    import ctypes
+
+    encode = ctypes.pythonapi.Py_EncodeLocale
+    encode.restype = ctypes.c_char_p
+    return os.fsdecode(encode(ctypes.c_wchar_p(argument), None) or argument)
+
+
 def as_text(spelt: str) -> str:
     """What a path or an argument from the system says, whether it is in UTF-8 or in the locale's encoding."""
     if spelt.isascii() or (IS_UTF_8 and printable(spelt) == spelt):
@@ -39,7 +50,7 @@ def _name_as_text(name: str) -> str:
     return data.decode(locale_encoding(), "surrogateescape")
 
 
-def in_utf_8(text: str) -> str:
+def _in_utf_8(text: str) -> str:
     """The system's spelling of a name that must be the same bytes in every locale."""
     return text if IS_UTF_8 else os.fsdecode(text.encode(errors="surrogateescape"))
 
@@ -50,7 +61,7 @@ def on_disk(text: str, *, new_in_utf_8: bool = False) -> str:
         return text
     folder, name = os.path.split(text)
     folder = on_disk(folder, new_in_utf_8=new_in_utf_8)
-    spellings = [os.path.join(folder, in_utf_8(name))]
+    spellings = [os.path.join(folder, _in_utf_8(name))]
     try:
         spellings.insert(new_in_utf_8, os.path.join(folder, os.fsdecode(name.encode(locale_encoding()))))
     except UnicodeError:

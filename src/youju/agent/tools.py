@@ -21,6 +21,7 @@ from youju.ingest.readers import SUFFIXES, read_file, suffix_of
 from youju.ingest.readers.plain import read_text
 from youju.language import say
 from youju.memory.types import Memory
+from youju.paths import as_text
 from youju.store.store import Store
 
 OUTWARD = ("web_search", "delegate")  # They send words to another machine.
@@ -132,7 +133,7 @@ class Tools:
     def _read_file(self, path: str) -> Result:
         if os.path.isdir(path):
             names = sorted(name for name in os.listdir(path) if not self._paths.is_secret(os.path.join(path, name)))
-            return Result("\n".join(names))
+            return Result("\n".join(map(as_text, names)))
         if os.path.getsize(path) > _MOST_FILE_BYTES:
             raise InvalidInput(
                 f"{path} is over 8 MB. Add it to the library, and ask.", f"{path} 超过 8 MB。请把它加入文库后再提问。"
@@ -156,7 +157,7 @@ class Tools:
         return self.written(path)
 
     def written(self, path: str) -> Result:
-        name = os.path.relpath(path, self._paths.workspace)
+        name = as_text(os.path.relpath(path, self._paths.workspace))
         return Result(say(f"Wrote {name}.", f"已写入 {name}。"))
 
     def _run_command(self, command: list[str]) -> Result:

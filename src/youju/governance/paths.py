@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from youju.language import say
-from youju.paths import is_within
+from youju.paths import as_text, is_within, on_disk
 
 # core: refused, and no exemption can allow it. refuse: refused, unless an exemption covers this very action.
 Outcome = Literal["allow", "confirm", "refuse", "core"]
@@ -59,11 +59,11 @@ class PathRules:
         self.workspace = os.path.realpath(workspace)
         self.readable = [os.path.realpath(os.path.expanduser(one)) for one in readable]
         self.protected = [os.path.realpath(one) for one in protected]
-        self.sources = list(sources)
+        self.sources = list(map(on_disk, sources))
         self.code = [os.path.realpath(one) for one in (os.path.dirname(os.path.dirname(__file__)), sys.prefix)]
 
     def resolved(self, path: str) -> str:
-        return os.path.realpath(os.path.join(self.workspace, os.path.expanduser(path)))
+        return os.path.realpath(on_disk(os.path.join(as_text(self.workspace), as_text(os.path.expanduser(path)))))
 
     def is_secret(self, path: str) -> bool:
         # Some file systems ignore case, and Windows a dot or a space at the end of a name.

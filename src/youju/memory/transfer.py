@@ -147,4 +147,4 @@ def _links(record: Record) -> list[tuple[str, str]]:
         raise InvalidInput(
             '`links` must look like [{"kind": "causes", "to": 2}].', '`links` 应形如 [{"kind": "causes", "to": 2}]。'
         )
-    return [(one_of("kind", str(one.get("kind")), LINK_KINDS), str(one.get("to"))) for one in links]
+    return [(one_of("kind", str(one.get("kind")), LINK_KINDS), whole_number(str(one.get("to")))) for one in links]

@@ -16,7 +16,7 @@ from youju.language import say
 from youju.pages.book import Book
 from youju.pages.markup import as_markdown, templates
 from youju.pages.profile import type_name
-from youju.paths import as_text, in_utf_8
+from youju.paths import as_text, on_disk
 from youju.settings import OWN_OUTPUT_MARK
 from youju.text.markdown import plain
 
@@ -60,8 +60,8 @@ def export(book: Book, folder: Path, *, html: bool, limit: int | None, progress:
 
 
 def _file(folder: Path, name: str) -> Path:
-    """Named in UTF-8 whatever the locale, as the links between the pages are."""
-    return folder / in_utf_8(name)
+    """A new one is named in UTF-8 whatever the locale, as the links between the pages are."""
+    return Path(on_disk(os.path.join(as_text(str(folder)), name), new_in_utf_8=True))
 
 
 def _file_names(entities: list[Entity]) -> dict[str, str]:
