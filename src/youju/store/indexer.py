@@ -1,5 +1,6 @@
 """Keeps the index level with the rows. One process writes it at a time; the others leave their rows to that one."""
 
+import errno
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -153,4 +154,10 @@ class Indexer:
         try:
             yield
         except (ValueError, OSError) as error:
-            raise cannot_write(self._index.place, error) from error
+            place = self._index.place
+            if isinstance(error, OSError) and error.errno in (errno.EROFS, errno.EACCES, errno.EPERM):
+                raise DamagedIndex(
+                    f"The index needs work, and {place} is read-only. Use a copy: `youju copy {place} NEW`.",
+                    f"索引需要更新，但 {place} 是只读的。请改用副本：`youju copy {place} 新位置`。",
+                ) from error
+            raise cannot_write(place, error) from error

@@ -51,7 +51,12 @@ class MemoryView:
         self.memories = memories
         self.sight = sight
         self._snapshot = snapshot
-        self._tail = memories.newer(snapshot.watermark.passage if snapshot else 0, sight, _MOST_UNINDEXED)
+        self._tail = memories.newer(snapshot.watermark.passage if snapshot else 0, sight, _MOST_UNINDEXED + 1)
+        if len(self._tail) > _MOST_UNINDEXED:
+            raise DamagedIndex(
+                "The memories' index is being built, or cannot be written. Try again, or run `youju doctor`.",
+                "记忆的索引正在建立，或无法写入。请稍后再试，或运行 `youju doctor`。",
+            )
         self.han_passages = self.word_passages = (snapshot.size if snapshot else 0) + len(self._tail)
 
     def frequencies(self, terms: Iterable[str]) -> dict[str, int]:

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, closing, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from youju.errors import LibraryUnavailable, SearchUnavailable
+from youju.errors import DamagedIndex, LibraryUnavailable
 from youju.language import say
 from youju.store.engines import Location, engines_at
 from youju.store.index import Snapshot
@@ -184,16 +184,17 @@ class Store:
         return Vectors(self._db, self.engines.neighbours(self.identity))
 
     def view(self, scope: Scope) -> View:
-        """Brings the index up to date first if it is missing or far behind, and nobody else is doing so."""
-        rows_at = self.passages.watermark()
-        snapshot = self._index.snapshot(rows_at) if self._index.exists() else None
+        """Brings the index up to date first if it is missing, damaged or far behind, and nobody else is doing so."""
+        rows_at, snapshot = self.passages.watermark(), None
+        with suppress(DamagedIndex):
+            snapshot = self._index.snapshot(rows_at) if self._index.exists() else None
         if snapshot is None or _is_stale(snapshot.watermark, rows_at):
             try:
                 with self.indexing(wait=False):
                     pass
             except LibraryUnavailable:
                 # On a full disk, what is indexed can still be searched, and the view says what is not.
-                if not self._index.exists():
+                if not (snapshot and snapshot.size):
                     raise
             snapshot = self._index.snapshot()
         return View(self, snapshot.of(scope.collections), scope, rows_at)
@@ -251,8 +252,8 @@ class Store:
         """After an erasure, takes its words off the disk too."""
         try:
             self.memory_index.rebuild()
-        except SearchUnavailable as error:
-            raise SearchUnavailable(
+        except LibraryUnavailable as error:
+            raise type(error)(
                 f"It is erased, but the index keeps its words for now. {error.english}",
                 f"已删除，但索引中暂时还留有其中的字词。{error.chinese}",
             ) from error

@@ -1,6 +1,5 @@
 """A library in one folder."""
 
-import os
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from youju.errors import InvalidInput
 from youju.store.database import cannot_write
+from youju.store.embedded.shelf import FolderShelf
 from youju.store.embedded.sqlite import SQLite, cannot_open
 from youju.store.embedded.text_index import TextIndex
 from youju.store.index import LAYOUT
@@ -17,47 +17,6 @@ if TYPE_CHECKING:
     from youju.store.embedded.vector_index import VectorIndex
 
 _ROWS = "library.sqlite"
-_NOT_ON_THE_SHELF = (f"{_ROWS}*", "youju*-index", "*.lock")
-
-
-class FolderShelf:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-
-    def names(self, folder: str = "") -> list[str]:
-        if not folder:
-            own = [one for one in self._folder.iterdir() if not any(map(one.match, _NOT_ON_THE_SHELF))]
-            return sorted(name for one in own for name in ([one.name] if one.is_file() else self.names(one.name)))
-        below = self._folder / folder
-        # A link out of the folder would let it show any file.
-        files = [one for one in below.rglob("*") if one.is_file() and one.resolve().is_relative_to(below.resolve())]
-        return sorted(one.relative_to(self._folder).as_posix() for one in files)
-
-    def read(self, name: str) -> bytes | None:
-        try:
-            return (self._folder / name).read_bytes()
-        except FileNotFoundError:
-            return None
-        except OSError as error:
-            raise InvalidInput(
-                f"Cannot read {self.shown(name)} ({error.strerror}). Mend its permissions.",
-                f"无法读取 {self.shown(name)}（{error.strerror}）。请检查其权限。",
-            ) from error
-
-    def write(self, name: str, data: bytes | None) -> None:
-        path = self._folder / name
-        try:
-            if data is None:
-                path.unlink(missing_ok=True)
-            else:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                (partial := path.with_name(f"{os.urandom(4).hex()}.partial")).write_bytes(data)
-                partial.replace(path)
-        except OSError as error:
-            raise cannot_write(self._folder, error) from error
-
-    def shown(self, name: str) -> str:
-        return str(self._folder / name)
 
 
 class Folder:
@@ -65,7 +24,7 @@ class Folder:
 
     def __init__(self, folder: Path, patience: float) -> None:
         self.db = SQLite(folder / _ROWS, patience)
-        self.shelf = FolderShelf(folder)
+        self.shelf = FolderShelf(folder, self.db)
         self.trial = Path(f"{folder}-test")
         self._folder = folder
         self._paid_until: dict[str, float] = {}
@@ -94,6 +53,7 @@ class Folder:
             self._folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise cannot_open(self._folder, error.strerror) from error
+        self.shelf.settle()
 
     @contextmanager
     def filled_anew(self) -> Iterator["Folder"]:

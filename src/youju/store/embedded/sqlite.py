@@ -20,6 +20,7 @@ _PRAGMAS = (
     "journal_mode = WAL",
     "synchronous = FULL",  # The index must never be ahead of the rows after a power cut.
     "foreign_keys = ON",
+    "secure_delete = ON",  # An erasure may be cut off before its VACUUM.
     "cache_size = -24000",  # Holds the index of names, whose pages every batch touches.
 )
 _BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
@@ -64,7 +65,13 @@ class SQLite(Database):
             connection.execute("PRAGMA synchronous = FULL")
 
     def scrub(self) -> None:
-        self.rows("VACUUM")
+        try:
+            self.rows("VACUUM")
+        except LibraryUnavailable as error:
+            raise LibraryUnavailable(
+                f"It is erased, but the disk may keep a copy for now. {error.english}",
+                f"已删除，但磁盘上可能暂时留有副本。{error.chinese}",
+            ) from error
         deadline = time.monotonic() + self.patience
         while self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
             if time.monotonic() > deadline:

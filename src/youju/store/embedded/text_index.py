@@ -5,18 +5,22 @@ import os
 import shutil
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import tantivy
 from tantivy import Occur, Query
 
 from youju.errors import DamagedIndex
+from youju.store.embedded.checksums import crc_of, is_sound, stamp_of
 from youju.store.index import SENTINEL, Entry, Snapshot, Term, Wanted
 from youju.store.passages import Watermark
 
 # For each thread: large enough that 30M characters make fewer than the eight segments that start a merge.
 _HEAP_BYTES = 85_000_000
+# tantivy keeps no checksum of its list of segments. This file has one, except while a writer may change the list.
+_META, _META_CHECKSUM = "meta.json", "meta.crc"
+_SEGMENT_PARTS = ("term", "idx", "pos", "fast", "fieldnorm", "store")
 
 
 def _schema() -> tantivy.Schema:
@@ -52,7 +56,10 @@ def _reading(folder: Path) -> Iterator[None]:
         yield
     except BaseException as error:
         # A Rust panic is not an Exception, and its class cannot be imported.
-        if not isinstance(error, ValueError | OSError) and type(error).__name__ != "PanicException":
+        if (
+            not isinstance(error, ValueError | OSError | LookupError | TypeError)
+            and type(error).__name__ != "PanicException"
+        ):
             raise
         raise DamagedIndex(
             f"The search index in {folder.parent.parent} is damaged. Run `youju doctor` to rebuild it.",
@@ -94,7 +101,9 @@ class _Snapshot(Snapshot):
 class _Writer:
     """Holds tantivy's lock until closed. Its methods raise ValueError when the disk refuses."""
 
-    def __init__(self, index: tantivy.Index, threads: int) -> None:
+    def __init__(self, index: tantivy.Index, folder: Path, threads: int) -> None:
+        self._folder = folder
+        (folder / _META_CHECKSUM).unlink(missing_ok=True)
         self._writer = index.writer(_HEAP_BYTES * threads, threads)
 
     def add(self, entry: Entry) -> None:
@@ -113,6 +122,9 @@ class _Writer:
 
     def close(self) -> None:
         self._writer.wait_merging_threads()
+        with suppress(OSError):
+            (partial := self._folder / "meta.partial").write_bytes(_checksum((self._folder / _META).read_bytes()))
+            partial.replace(self._folder / _META_CHECKSUM)
 
 
 class _Lock:
@@ -137,8 +149,8 @@ class TextIndex:
         self.folder = folder
         self.place = str(lock.parent)
         self._lock = lock
-        self._meta = folder / "meta.json"
-        self._latest: tuple[tuple[int, int], Snapshot] | None = None
+        self._meta = folder / _META
+        self._latest: tuple[dict[Path, object], Snapshot] | None = None
 
     def exists(self) -> bool:
         return self._meta.exists()
@@ -153,34 +165,52 @@ class TextIndex:
         return _Lock(self._lock)
 
     def snapshot(self, rows_at: Watermark | None = None) -> Snapshot:
-        """Opens the files again only after a commit, which replaces the list of segments."""
-        with _reading(self.folder):
-            status = self._meta.stat()
-            stamp = (status.st_ino, status.st_mtime_ns)
-            if not self._latest or self._latest[0] != stamp:
-                self._latest = stamp, _Snapshot(self._open().searcher(), self.folder)
-            return self._latest[1]
+        """Opens the files again only after a commit, which replaces the list of segments, or after damage."""
+        latest = self._latest
+        if not latest or any(stamp_of(file) != stamp for file, stamp in latest[0].items()):
+            with _reading(self.folder):
+                stamps: dict[Path, object] = {self._meta: stamp_of(self._meta)}
+                for file in self._files():
+                    # A merge may have just removed it. If it is lost, tantivy says so.
+                    with suppress(FileNotFoundError):
+                        if not is_sound(file, _matches_checksum):
+                            raise ValueError(file)
+                    stamps[file] = stamp_of(file)
+                latest = self._latest = stamps, _Snapshot(self._open().searcher(), self.folder)
+        return latest[1]
 
     def writer(self, threads: int) -> _Writer:
         with _reading(self.folder):
             index = self._open()
-        return _Writer(index, threads)
+            # A killed commit leaves lists of deletions, and tantivy would fail for ever on finding their names taken.
+            for file in set(self.folder.glob("*.del")).difference(self._files()):
+                with suppress(OSError):
+                    file.unlink()
+        return _Writer(index, self.folder, threads)
 
     def is_intact(self) -> bool:
         """Whether every segment file matches the checksum in its footer."""
         try:
             self.close()
             self.snapshot()
-            segments = json.loads(self._meta.read_bytes())["segments"]
-            files = [
-                file for entry in segments for file in self.folder.glob(entry["segment_id"].replace("-", "") + ".*")
-            ]
-            return all(map(_matches_checksum, files))
+            return all(map(_matches_checksum, self._files()))
         except (DamagedIndex, OSError, ValueError, KeyError):
             return False
 
     def close(self) -> None:
         self._latest = None
+
+    def _files(self) -> Iterator[Path]:
+        """Those of the last commit, and none that a writer is still at."""
+        meta = self._meta.read_bytes()
+        with suppress(FileNotFoundError):
+            # Read again, as a whole commit may have come between.
+            if (self.folder / _META_CHECKSUM).read_bytes() != _checksum(meta) and self._meta.read_bytes() == meta:
+                raise ValueError(self._meta)
+        for segment in json.loads(meta)["segments"]:
+            deleted = [f"{segment['deletes']['opstamp']}.del"] if segment["deletes"] else []
+            for part in (*_SEGMENT_PARTS, *deleted):
+                yield self.folder / f"{str(segment['segment_id']).replace('-', '')}.{part}"
 
     def _open(self) -> tantivy.Index:
         if os.access(self.folder, os.W_OK):
@@ -202,7 +232,13 @@ class TextIndex:
         return index
 
 
+def _checksum(data: bytes) -> bytes:
+    return b"%08x" % zlib.crc32(data)
+
+
 def _matches_checksum(file: Path) -> bool:
-    data = memoryview(file.read_bytes())
-    footer_start = len(data) - 8 - int.from_bytes(data[-8:-4], "little")
-    return bool(json.loads(bytes(data[footer_start:-8]))["crc"] == zlib.crc32(data[:footer_start]))
+    with file.open("rb") as stream:
+        end = stream.seek(-8, os.SEEK_END)
+        footer_start = stream.seek(end - int.from_bytes(stream.read(4), "little"))
+        footer = json.loads(stream.read(end - footer_start))
+    return bool(footer["crc"] == crc_of(file, footer_start))

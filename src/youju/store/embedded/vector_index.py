@@ -3,9 +3,10 @@
 import os
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from youju.store.database import Database
+from youju.store.embedded.checksums import crc_of, is_sound, stamp_of
 from youju.store.vectors import dimensions_in, last_vector, vectors_between
 
 if TYPE_CHECKING:
@@ -14,11 +15,17 @@ if TYPE_CHECKING:
     from youju.store.vectors import Matrix
 
 
+class _Opened(NamedTuple):
+    last: int
+    vectors: "Index"
+    stamps: dict[Path, object]  # Of the file that it reads from, if any.
+
+
 class VectorIndex:
     def __init__(self, db: Database, folder: Path) -> None:
         self._db = db
         self._folder = folder
-        self._latest: tuple[Path, Index] | None = None
+        self._latest: _Opened | None = None
 
     def nearest(self, vector: "Matrix", wanted: int) -> tuple[dict[int, float], bool]:
         index = self._index()
@@ -40,20 +47,22 @@ class VectorIndex:
                     file.unlink()
 
     def _index(self) -> "Index":
-        """Each file is named for the last vector in it, and never changes."""
         from usearch.index import Index
 
-        last = last_vector(self._db)
-        path = self._folder / f"{last}.usearch"
-        if not self._latest or self._latest[0] != path:
-            index = None
+        last, opened = last_vector(self._db), self._latest
+        if opened and opened.last == last and all(stamp_of(file) == stamp for file, stamp in opened.stamps.items()):
+            return opened.vectors
+        opened = None
+        for file in self._folder.glob(f"{last}.*.usearch"):
             with suppress(RuntimeError, ValueError, OSError):
-                index = Index.restore(str(path), view=True, expansion_search=128) if path.exists() else None
-            index = self._build(last, path) if index is None else index
-            self._latest = path, index
-        return self._latest[1]
+                if is_sound(file, _matches_name) and (
+                    index := Index.restore(str(file), view=True, expansion_search=128)
+                ):
+                    opened = _Opened(last, index, {file: stamp_of(file)})
+        self._latest = opened = opened or _Opened(last, self._build(last), {})
+        return opened.vectors
 
-    def _build(self, last: int, path: Path) -> "Index":
+    def _build(self, last: int) -> "Index":
         import numpy
         from usearch.index import Index
 
@@ -61,14 +70,29 @@ class VectorIndex:
         living = self._db.value("SELECT count(*) FROM vectors")
         for earlier in self._folder.glob("*.usearch"):
             with suppress(RuntimeError, ValueError, OSError):
-                old = Index.restore(str(earlier)) if seen < int(earlier.stem) < last else None
+                through = int(earlier.name.partition(".")[0])
+                old = Index.restore(str(earlier)) if seen < through < last and _matches_name(earlier) else None
                 if old is not None and old.ndim == index.ndim and len(old) <= 1.25 * living:
-                    index, seen = old, int(earlier.stem)
+                    index, seen = old, through
         for ids, matrix in vectors_between(self._db, seen, last):
             index.add(numpy.array(ids), matrix)
+        partial = self._folder / f"{os.urandom(4).hex()}.partial"
         with suppress(RuntimeError, OSError):  # Unsaved, it still serves this process.
-            self._folder.mkdir(parents=True, exist_ok=True)
-            index.save(str(partial := path.with_suffix(f".{os.urandom(4).hex()}")))
-            partial.replace(path)
-            self.drop(keep=path)
+            try:
+                self._folder.mkdir(parents=True, exist_ok=True)
+                index.save(str(partial))
+                # usearch does not notice a disk that fills during its last write.
+                if partial.stat().st_size >= index.serialized_length:
+                    self.drop(keep=partial.replace(self._folder / f"{last}.{_checksum(partial)}.usearch"))
+            finally:
+                partial.unlink(missing_ok=True)
         return index
+
+
+def _checksum(file: Path) -> str:
+    return f"{crc_of(file, file.stat().st_size):08x}"
+
+
+def _matches_name(file: Path) -> bool:
+    """Each file is named for the last vector in it and for its checksum, and never changes."""
+    return file.name.split(".")[1] == _checksum(file)
