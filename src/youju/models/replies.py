@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -12,6 +13,8 @@ Shape = Any
 
 LONGEST_REPLY = 200_000
 _MOST_STARTS = 20
+_END_OF_THINKING = "</think>"
+_DECODER = json.JSONDecoder(strict=False)
 _TYPE_NAMES = {str: "string", int: "integer", bool: "boolean", dict: "object"}
 
 
@@ -19,22 +22,39 @@ def read_reply(content: str, finish_reason: str, shape: Shape) -> Any:
     """Raises CallFailed unless the reply is whole and has the shape. Keys beyond the shape are dropped."""
     if finish_reason in ("content_filter", "sensitive"):
         raise CallFailed("moderated", finish_reason)
-    # Some templates open the thinking in the prompt, so that only its end is in the reply.
-    spoken = content.rpartition("</think>")[2].strip()
+    spoken = _after_thinking(content)
     if finish_reason == "length" or spoken.startswith("<think>") or len(spoken) > LONGEST_REPLY:
         raise CallFailed("reply", "truncated")
     if not spoken:
         raise CallFailed("reply", "empty")
-    decoder, at = json.JSONDecoder(strict=False), 0
-    # Fences and remarks may stand round the object.
-    for _ in range(_MOST_STARTS):
-        if (start := spoken.find("{", at)) < 0:
-            break
-        at = start + 1
+    for value, _, _ in _objects(spoken, 0):
         with suppress(ValueError, RecursionError):
-            value, at = decoder.raw_decode(spoken, start)
             return _conformed(value, shape)
     raise CallFailed("reply", "not the JSON asked for")
+
+
+def _after_thinking(content: str) -> str:
+    """Some templates open the thinking in the prompt, so that only its end is in the reply."""
+    before, tag, after = content.rpartition(_END_OF_THINKING)
+    # The reply may itself quote the tag.
+    for at in (content.find(tag), 0) if tag else ():
+        for _, start, end in _objects(content, at):
+            if start < len(before) < end:
+                return content[start:].strip()
+    return after.strip()
+
+
+def _objects(text: str, at: int) -> Iterator[tuple[Any, int, int]]:
+    """With their offsets. Fences and remarks may stand round them."""
+    for _ in range(_MOST_STARTS):
+        if (start := text.find("{", at)) < 0:
+            return
+        try:
+            value, at = _DECODER.raw_decode(text, start)
+        except (ValueError, RecursionError):
+            at = start + 1
+        else:
+            yield value, start, at
 
 
 def _conformed(value: Any, shape: Shape) -> Any:

@@ -35,13 +35,18 @@ def type_name(kind: str) -> str:
 
 def as_text(kind: str, aliases: tuple[str, ...], description: str) -> str:
     lines = {"类型": _TYPES.get(kind, kind), "别名": " · ".join(aliases), "说明": description}
-    return "\n".join(f"【{label}】{' '.join(value.split())}" for label, value in lines.items())
+    return "\n".join(_line(label, " ".join(value.split())) for label, value in lines.items())
 
 
 def from_fields(fields: dict[str, str]) -> str:
     """Only the lines that are given. The description is last, as it runs to the end."""
     labels = {"type": "类型", "aliases": "别名", "description": "说明"}
-    return "\n".join(f"【{label}】{fields[name]}" for name, label in labels.items() if name in fields)
+    return "\n".join(_line(label, fields[name]) for name, label in labels.items() if name in fields)
+
+
+def _line(label: str, value: str) -> str:
+    # One colon after a label is read as the label's own.
+    return f"【{label}】{'：' * value.startswith((':', '：'))}{value}"
 
 
 def parse(text: str) -> dict[str, str]:

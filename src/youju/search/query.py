@@ -51,7 +51,7 @@ class Query(NamedTuple):
 
 def language_of(text: str) -> Language:
     """The language that frames a question or claim, which need not be that of the names in it."""
-    framing = [is_word(token) for token in tokens_of(key_of(text)) if token in _FRAMING]
+    framing = [is_word(token) for token in tokens_of(key_of(text[:MAX_QUERY_CHARACTERS])) if token in _FRAMING]
     if framing:
         return "en" if 2 * sum(framing) > len(framing) else "zh"
     return "zh" if re.search(f"[{HAN}]", text) else "en"
