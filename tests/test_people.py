@@ -22,6 +22,7 @@ from youju import Library
 from youju.errors import InvalidInput
 from youju.governance.people import Person
 from youju.memory.context import project_of
+from youju.paths import as_text
 from youju.server.app import build_app
 from youju.store import memories
 
@@ -62,7 +63,7 @@ def two_collections(library, write):
 def requests_of(draw, shown, ref):
     """`ref` is a memory that the token has just stored."""
     name, other = draw.choice(NAMES), draw.choice(NAMES)
-    article = draw.choice(draw.choice([shown, ARTICLES])).name
+    article = as_text(draw.choice(draw.choice([shown, ARTICLES])).name)
     question = draw.choice(QUESTIONS).format(name)
     asked = {"query": question, "collection": draw.choice([[], [], ["open"], ["closed"]])}
     api = {
@@ -142,7 +143,7 @@ def timeless(text):
 
 def add_what_is_hidden(library, draw, shown, has_model):
     library.add(*sorted(set(ARTICLES) - set(shown[2:])), collection="closed")
-    hidden = {path.name for path in ARTICLES} - {path.name for path in shown}
+    hidden = {as_text(path.name) for path in ARTICLES if path not in shown}
     library.review.confirm(
         *(one.id for one in library.graph.relations() if {at.source for at in one.evidence} <= hidden)
     )
