@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from youju.errors import InvalidInput, LibraryUnavailable
+from youju.paths import as_text, on_disk
 from youju.store.database import Database, cannot_write
 
 _NOT_ON_THE_SHELF = ("library.sqlite*", "youju*-index", "*.lock")
@@ -20,13 +21,15 @@ class FolderShelf:
 
     def names(self, folder: str = "") -> list[str]:
         changes = {name: data for name, data in self._unwritten().items() if name.startswith(folder and f"{folder}/")}
-        return sorted(name for name in {*self._on_disk(folder), *changes} if changes.get(name, b"") is not None)
+        return sorted(
+            name for name in {*map(as_text, self._on_disk(folder)), *changes} if changes.get(name, b"") is not None
+        )
 
     def read(self, name: str) -> bytes | None:
         if name in (changes := self._unwritten()):
             return changes[name]
         try:
-            return (self._folder / name).read_bytes()
+            return self._path(name).read_bytes()
         except FileNotFoundError:
             return None
         except OSError as error:
@@ -36,7 +39,7 @@ class FolderShelf:
             ) from error
 
     def write(self, name: str, data: bytes | None) -> None:
-        path = self._folder / name
+        path = self._path(name)
         with self._db.writing():
             try:  # What would stop the file being written must stop the commit.
                 self.read(name)
@@ -53,12 +56,16 @@ class FolderShelf:
             return
         with suppress(LibraryUnavailable, OSError), self._db.writing():
             for name, data in self._unwritten().items():
-                path = self._folder / name
+                path = self._path(name)
                 path.unlink(missing_ok=True) if data is None else _written_beside(path, data).replace(path)
             self._db.rows("DROP TABLE IF EXISTS unwritten")
 
     def shown(self, name: str) -> str:
-        return str(self._folder / name)
+        return os.path.join(as_text(str(self._folder)), *name.split("/"))
+
+    def _path(self, name: str) -> Path:
+        """A new file's name is in UTF-8, so that every locale finds it."""
+        return Path(on_disk(self.shown(name), new_in_utf_8=True))
 
     def _unwritten(self) -> dict[str, bytes | None]:
         with self._db.reading():
@@ -69,7 +76,7 @@ class FolderShelf:
         if not folder:
             own = [one for one in self._folder.iterdir() if not any(map(one.match, (*_NOT_ON_THE_SHELF, _PARTIAL)))]
             return [name for one in own for name in ([one.name] if one.is_file() else self._on_disk(one.name))]
-        below = self._folder / folder
+        below = self._path(as_text(folder))
         # A link out of the folder would let it show any file.
         files = [one for one in below.rglob("*") if one.is_file() and one.resolve().is_relative_to(below.resolve())]
         return [one.relative_to(self._folder).as_posix() for one in files if one.name != _PARTIAL]

@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import tantivy
 from tantivy import Occur, Query
@@ -15,6 +16,9 @@ from youju.errors import DamagedIndex
 from youju.store.embedded.checksums import crc_of, is_sound, stamp_of
 from youju.store.index import SENTINEL, Entry, Snapshot, Term, Wanted
 from youju.store.passages import Watermark
+
+if TYPE_CHECKING:
+    from tempfile import TemporaryDirectory
 
 # For each thread: large enough that 30M characters make fewer than the eight segments that start a merge.
 _HEAP_BYTES = 85_000_000
@@ -149,6 +153,7 @@ class TextIndex:
         self.folder = folder
         self.place = str(lock.parent)
         self._lock = lock
+        self._alias: TemporaryDirectory[str] | None = None
         self._meta = folder / _META
         self._latest: tuple[dict[Path, object], Snapshot] | None = None
 
@@ -159,7 +164,7 @@ class TextIndex:
         self.close()
         shutil.rmtree(self.folder.parent, ignore_errors=True)
         self.folder.mkdir(parents=True, exist_ok=True)
-        tantivy.Index(_SCHEMA, str(self.folder))
+        tantivy.Index(_SCHEMA, self._spelt(self.folder))
 
     def lock(self) -> _Lock:
         return _Lock(self._lock)
@@ -224,8 +229,20 @@ class TextIndex:
                 Path(self._links.name, file.name).symlink_to(file)
         return self._opened(Path(self._links.name))
 
+    def _spelt(self, folder: Path) -> str:
+        """tantivy spells every path in UTF-8, so a folder named in another encoding is reached through a link."""
+        try:
+            return os.fsencode(folder).decode()
+        except UnicodeDecodeError:
+            from tempfile import TemporaryDirectory
+
+            self._alias = self._alias or TemporaryDirectory()
+            if not (link := Path(self._alias.name, "index")).is_symlink():
+                link.symlink_to(folder.absolute())
+            return str(link)
+
     def _opened(self, folder: Path) -> tantivy.Index:
-        index = tantivy.Index.open(str(folder))
+        index = tantivy.Index.open(self._spelt(folder))
         index.config_reader("manual")
         analyzer = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.ngram(1, 2)).build()
         index.register_tokenizer("characters_and_pairs", analyzer)
