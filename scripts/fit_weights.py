@@ -11,7 +11,7 @@ import json
 import random
 import tempfile
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -108,9 +108,7 @@ def fit(examples: list[Example], names: tuple[str, ...], hinges: int, *, choose_
     starts = np.cumsum(sizes) - sizes
     # Square-root weights keep a large set, or a set's share of unanswerable questions, from ruling the fit.
     kinds = [(example.case.group, choose_one or example.right[0]) for example in examples]
-    counts = defaultdict(int)
-    for kind in kinds:
-        counts[kind] += 1
+    counts = Counter(kinds)
     weight = np.array([counts[kind] ** -0.5 for kind in kinds])
     weight /= weight.sum()
     mean, spread = x.mean(axis=0), x.std(axis=0) + 1e-9

@@ -60,6 +60,11 @@ def library(new_place):
 
 
 @pytest.fixture
+def memory(library, tmp_path):
+    return library.memory.of(project=tmp_path / "a", session="s1")
+
+
+@pytest.fixture
 def write(tmp_path):
     """Writes {relative path: text, bytes or JSONL rows} below a folder, and returns the folder."""
 

@@ -150,3 +150,12 @@ def test_a_bare_noun_gets_a_direction_only_from_the_types(library, write):
 def test_lists_of_names(library, write, name, content, expected):
     library.graph.import_(write({name: content}) / name)
     assert set(map(str, library.graph.entities())) == expected
+
+
+def test_an_answer_words_a_row_as_its_relation_and_quotes_the_row(library, write, youju):
+    library.graph.import_(write({"edges.csv": "source,relation,target\n道安,taught,慧远\n"}))
+    (sentence,) = library.ask("Who taught 慧远?").sentences
+    row = "| source: 道安 | relation: taught | target: 慧远 |"
+    assert (sentence.wording, sentence.evidence[0].quote) == ("道安 —taught→ 慧远", row)
+    first, second, *_ = youju("ask", "Who taught 慧远?").stdout.splitlines()
+    assert (first, row in second) == ("[1] 道安 —taught→ 慧远", True)

@@ -21,7 +21,6 @@ from scripted import written
 from youju import Library
 from youju.errors import InvalidInput
 from youju.governance.people import Person
-from youju.memory.context import project_of
 from youju.paths import as_text
 from youju.server.app import build_app
 from youju.store import memories
@@ -247,19 +246,6 @@ def test_the_longest_id_can_be_opened_and_read_by_javascript(library):
     ids = {name: memory_of(library, name).store("一条").id for name in NAMES}
     assert 10**15 < max(ids.values()) < 2**53
     assert all(memory_of(library, name).open(f"#{ref}").memory.id == ref for name, ref in ids.items())
-
-
-@pytest.mark.folder
-def test_an_older_library_keeps_its_ids_and_its_projects(library, database):
-    library.memory.store("馆主的"), library.memory.store("甲的", pending=True)
-    with database() as db:
-        db.execute("UPDATE memories SET place = ? WHERE ref = 2", [f"甲\tproject\t{project_of('.')}"])
-        db.execute("DELETE FROM counters WHERE name LIKE 'ref of %'")
-    memory = memory_of(library, "甲")
-    assert project_of(".") not in memory.question(2)[1] and memory.confirm(2).text == "甲的"
-    new = memory.of(project="").store("甲的新记忆").id
-    assert [one.id for one in memory.latest()] == [new, 2] and library.memory.store("馆主的新记忆").id == 3
-    assert (memory.status().project, memory.projects()) == ("", [""])
 
 
 def test_a_waiting_memory_tells_nothing_of_others(tmp_path):

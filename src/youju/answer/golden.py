@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from youju.errors import InvalidInput
-from youju.ingest.records import Record, read_records, whole_number
+from youju.ingest.records import Record, at_line, read_records, whole_number
 from youju.search.query import checked
 
 _QUESTION = "question query q 问题 提问"
@@ -32,17 +32,13 @@ def read_golden(path: str) -> list[GoldenQuestion]:
 
 
 def _question(path: str, record: Record) -> GoldenQuestion:
-    try:
+    with at_line(path, record):
         if not record.has(_QUESTION):
             raise InvalidInput(
                 f"There is no `question` beside {', '.join(record.fields)}. Add it, or remove the row or sheet.",
                 f"{'、'.join(record.fields)} 旁边没有“问题”一列。请补上，或删除该行或该工作表。",
             )
         question = checked(str(record.pick(_QUESTION) or ""))
-    except InvalidInput as error:
-        raise InvalidInput(
-            f"{path}, line {record.line}: {error.english}", f"{path} 第 {record.line} 行：{error.chinese}"
-        ) from error
     source, answers = record.pick(_SOURCE), record.pick(_ANSWERS)
     if not isinstance(answers, list):
         answers = [] if answers is None else str(answers).replace("｜", "|").split("|")

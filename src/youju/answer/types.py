@@ -24,6 +24,12 @@ class Sentence:
     kind: Literal["quote", "written"] = "quote"  # Written by a model, and checked against its evidence.
     translation: str = ""  # A model's, of the quote. It is never checked.
 
+    @property
+    def wording(self) -> str:
+        """What to show first. A curated table's row is hard to read, so the relation that it states stands for it."""
+        is_curated_row = self.reading and self.text.startswith("|") and self.evidence[0].tier == "A"
+        return self.reading if is_curated_row else self.text
+
 
 @dataclass(frozen=True)
 class Coverage:

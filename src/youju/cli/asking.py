@@ -85,9 +85,10 @@ def repl_command(collections: tuple[str, ...], trace: bool, as_json: bool) -> No
 def _print_answer(answer: Answer, *, trace: bool) -> None:
     with speaking(answer.language):
         for number, sentence in enumerate(answer.sentences, 1):
-            click.echo(f"[{number}] " * (answer.status == "answered") + one_line(sentence.text))
+            click.echo(f"[{number}] " * (answer.status == "answered") + one_line(sentence.wording))
             if sentence.reading:
-                click.echo(f"    {one_line(sentence.reading)}  {click.style(sentence.relation, dim=True)}".rstrip())
+                under = sentence.reading if sentence.wording == sentence.text else sentence.text
+                click.echo(f"    {one_line(under)}  {click.style(sentence.relation, dim=True)}".rstrip())
             if sentence.translation:
                 click.echo(f"    {wording.translation_label()}{one_line(sentence.translation)}")
             for evidence in sentence.evidence:

@@ -1,8 +1,7 @@
 """Whether a sentence is one of the source's, abridged. Whatever is not known to be harmless is refused.
 
 Clauses keep their order and their subjects. Whole clauses may go, and from a clause only the parts that `_may_go`
-lists.
-A date may move within its clause.
+lists. A date may move within its clause.
 """
 
 import re

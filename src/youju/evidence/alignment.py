@@ -176,8 +176,8 @@ class Alignment:
 
     def _short_names(self, name: Term) -> Iterator[range]:
         """A name by its initials, or by its last part if the source gives that to no one else."""
-        source, said = self.source, self.claim.said(name.first, name.stop)
-        names = {one: source.said(one.first, one.stop) for one in source.terms if one.kind == "name"}
+        source, said = self.source, self.claim.written(name)
+        names = {one: source.written(one) for one in source.terms if one.kind == "name"}
         if said.isascii() and said.isupper() and len(said) > 2:
             yield from (one.places for one, full in names.items() if "".join(filter(str.isupper, full)) == said)
         last = _NAME_BREAK.split(said)[-1]

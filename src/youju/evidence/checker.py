@@ -109,7 +109,7 @@ def _judge(aligned: Alignment, strict: bool) -> Check:
         findings += rules.generalizations(aligned)
     numbers = sorted(aligned.sentences, key=lambda number: number != aligned.anchor)
     sentences = tuple(aligned.source.sentences[number] for number in numbers)
-    lacking = say(", ", "、").join(aligned.claim.said(term.first, term.stop) for term in aligned.missing)
+    lacking = say(", ", "、").join(aligned.claim.written(term) for term in aligned.missing)
     if not findings and (chance < LIKELY_ENOUGH or (strict and lacking)):
         findings = [Finding("words", lacking) if lacking else Finding("scattered")]
     if not findings and len(aligned.content) < 2 and not aligned.claim.marks:
@@ -130,7 +130,7 @@ def _conflicts(aligned: Alignment, findings: list[Finding]) -> bool:
         return False
     claim = aligned.claim
     for term in aligned.content:
-        said = claim.said(term.first, term.stop)
+        said = claim.written(term)
         is_the_difference = said in findings[0].words or findings[0].words in said or term.kind == "number"
         if not is_the_difference and any(aligned.where[at] in ("near", "far", "missing") for at in term.places):
             return False

@@ -122,7 +122,7 @@ def _statements(text: str) -> Iterator[Range]:
 def _subject(sentence: str) -> str:
     reading = read(sentence)
     name = next((term for term in reading.terms if term.kind == "name"), None)
-    return reading.said(name.first, name.stop) if name else ""
+    return reading.written(name) if name else ""
 
 
 def _of_sentence(sentence: str, subject: str, view: View) -> Verdict:

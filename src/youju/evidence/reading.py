@@ -158,6 +158,9 @@ class Reading:
     def said(self, first: int, stop: int) -> str:
         return self.text[self.tokens[first].start : self.tokens[stop - 1].end]
 
+    def written(self, run: Term | Mark) -> str:
+        return self.said(run.first, run.stop)
+
     def clause_of(self, at: int) -> range:
         first, stop, clause = at, at + 1, self.tokens[at].clause
         while first and self.tokens[first - 1].clause == clause:

@@ -54,7 +54,7 @@ def directions(aligned: Alignment) -> Iterator[Finding]:
         elif word.key in RELATION_WORDS and word in aligned.content and aligned.is_absent(word):
             others = [one for one in aligned.content if one.kind not in ("name", "number")]
             if word.key in KINSHIP or sum(aligned.where[one.first] != "title" for one in others) <= 2:
-                yield Finding("relation", claim.said(word.first, word.stop))
+                yield Finding("relation", claim.written(word))
 
 
 def _in_anchor(aligned: Alignment, keys: list[str]) -> list[range]:
@@ -150,7 +150,7 @@ def exchanges(aligned: Alignment) -> Iterator[Finding]:
     for one, other in combinations(movable, 2):
         is_pair = one.kind == other.kind and not JOINING.issuperset(claim.keys[one.stop : other.first])
         if is_pair and fit(one, other) + fit(other, one) >= max(3, fit(one, one) + fit(other, other) + 2):
-            yield Finding("direction", claim.said(one.first, one.stop), claim.said(other.first, other.stop))
+            yield Finding("direction", claim.written(one), claim.written(other))
 
 
 def reversals(aligned: Alignment) -> Iterator[Finding]:
@@ -165,7 +165,7 @@ def reversals(aligned: Alignment) -> Iterator[Finding]:
             )
             if _fewest(moved) > _fewest(kept):
                 terms = (claim.term_at(side[0]) for side in moved)
-                yield Finding("direction", *(claim.said(term.first, term.stop) for term in terms))
+                yield Finding("direction", *(claim.written(term) for term in terms))
 
 
 class Link(NamedTuple):

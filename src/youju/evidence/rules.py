@@ -8,6 +8,7 @@ from youju.evidence.alignment import Alignment
 from youju.evidence.findings import Finding
 from youju.evidence.lexicon import (
     ALIKE,
+    ARTICLES,
     FRAMING,
     GENERALIZING,
     NOT_DENYING,
@@ -29,7 +30,6 @@ QUOTED = re.compile(
 _ONE_OF_THE_MOST = re.compile(r"(最)\w{1,16}之一|\b(?:one of|among) the (most|best|\w+est)\b")
 _SPEECH = re.compile(r"\w{0,2}[：:，,]?\s*(?:「\w[^」]*|『\w[^』]*|“\w[^”]*)")
 _ROUGHLY = frozenset((*wordings("约"), *wordings(key_of("about"))))
-_ARTICLES = (" a ", " an ", " the ")
 _ONE_AMONG = re.compile(r"之一|其中|\b(?:one|among)\b")
 
 
@@ -113,7 +113,7 @@ def overstatements(aligned: Alignment) -> Iterator[Finding]:
     for term in aligned.missing:
         is_superlative = claim.keys[term.first] == "最" and aligned.to[term.first] is None and term.key not in ALIKE
         if is_superlative or (term.key in SWEEPING and aligned.is_absent(term)):
-            yield Finding("words", claim.said(term.first, term.stop))
+            yield Finding("words", claim.written(term))
     for key in sorted(WEAKENING):
         wanted = keys_of(key)
         for at in source.find(wanted):
@@ -131,7 +131,7 @@ def overstatements(aligned: Alignment) -> Iterator[Finding]:
 def generalizations(aligned: Alignment) -> Iterator[Finding]:
     for term in aligned.claim.terms:
         if term.key in GENERALIZING and aligned.is_absent(term):
-            yield Finding("words", aligned.claim.said(term.first, term.stop))
+            yield Finding("words", aligned.claim.written(term))
 
 
 def insertions(aligned: Alignment) -> Iterator[Finding]:
@@ -139,7 +139,7 @@ def insertions(aligned: Alignment) -> Iterator[Finding]:
     claim, source = aligned.claim, aligned.source
     own = [term for term in aligned.missing if term.kind != "number" and term.key not in UNITS | _ROUGHLY]
     for term in own:
-        said = claim.said(term.first, term.stop)
+        said = claim.written(term)
         if term.kind == "other" and said.endswith("ly") and term.key not in ALIKE:
             yield Finding("words", said)
         elif (gap := _gap(aligned, term)) is not None and all(source.term_at(at).kind == "framing" for at in gap):
@@ -168,7 +168,7 @@ def _modifies(text: Reading, term: Term, is_tight: bool) -> bool:
     """Most other words in such a place only spell out a link that the source implies."""
     following = text.keys[term.stop]
     if is_word(term.key):
-        return is_tight or (text.keys[term.first - 1] in _ARTICLES and following not in FRAMING)
+        return is_tight or (text.keys[term.first - 1] in ARTICLES and following not in FRAMING)
     is_purpose = text.key(max(term.first - 2, 0), term.first) == "为了"
     return is_purpose or (term.kind == "other" and len(term.key) > 1 and (is_tight or following in ("的", "地")))
 
@@ -176,7 +176,7 @@ def _modifies(text: Reading, term: Term, is_tight: bool) -> bool:
 def names(aligned: Alignment) -> Iterator[Finding]:
     for term in aligned.missing:
         if term.kind == "name" and not _is_longer_form(aligned, term):
-            yield Finding("name", aligned.claim.said(term.first, term.stop))
+            yield Finding("name", aligned.claim.written(term))
 
 
 def _is_longer_form(aligned: Alignment, name: Term) -> bool:
@@ -244,10 +244,10 @@ def hedges(aligned: Alignment) -> Iterator[Finding]:
     ours = {mark.stance: mark for mark in claim.marks if mark.stance != "negation"}
     near = {mark.stance for mark in source.marks if source.tokens[mark.first].sentence in aligned.sentences}
     for stance in ours.keys() - near:
-        yield Finding("hedge_added", claim.said(ours[stance].first, ours[stance].stop))
+        yield Finding("hedge_added", claim.written(ours[stance]))
     for mark in source.marks:
         if mark.stance != "negation" and mark.stance not in ours and _governs(aligned, mark):
-            yield Finding("hedge_dropped", source.said(mark.first, mark.stop))
+            yield Finding("hedge_dropped", source.written(mark))
 
 
 def _governs(aligned: Alignment, mark: Mark) -> bool:
@@ -284,7 +284,7 @@ def predicates(aligned: Alignment) -> Iterator[Finding]:
     clauses = {aligned.claim.tokens[term.first].clause for term in aligned.content if not aligned.is_absent(term)}
     unfounded = [term for term in absent if aligned.claim.tokens[term.first].clause not in clauses]
     if unfounded or (absent and 2 * len(absent) >= len(said) + (len(aligned.content) > 4)):
-        yield Finding("words", say(", ", "、").join(aligned.claim.said(term.first, term.stop) for term in absent))
+        yield Finding("words", say(", ", "、").join(aligned.claim.written(term) for term in absent))
 
 
 def opposites(aligned: Alignment) -> Iterator[Finding]:
@@ -302,4 +302,4 @@ def opposites(aligned: Alignment) -> Iterator[Finding]:
                     )
                     is_unused = any(at not in aligned.used for at in range(there, stop))
                     if not aligned.distance(there) and is_unused and (is_beside or len(other) > 1):
-                        yield Finding("opposite", claim.said(term.first, term.stop), source.said(there, stop))
+                        yield Finding("opposite", claim.written(term), source.said(there, stop))

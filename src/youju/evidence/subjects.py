@@ -30,10 +30,6 @@ _OWNING = ("的", "之", " s ")
 _SHORT = 4
 
 
-def _said(text: Reading, term: Term) -> str:
-    return text.said(term.first, term.stop)
-
-
 def _places(aligned: Alignment, term: Term) -> list[int]:
     """Where the anchor has the word, or its like."""
     found = aligned.source.find(aligned.claim.keys[term.first : term.stop])
@@ -57,7 +53,7 @@ def doers(aligned: Alignment) -> Iterator[Finding]:
                 others = [_other_doer(aligned, party, term, there) for there in _places(aligned, term)]
                 if others and others[0] and all(others):
                     yield Finding(
-                        "subject", _said(aligned.source, others[0]), claim.said(party[0].first, party[-1].stop)
+                        "subject", aligned.source.written(others[0]), claim.said(party[0].first, party[-1].stop)
                     )
             party = [term] if is_party else []
 
@@ -180,7 +176,7 @@ def bystanders(aligned: Alignment) -> Iterator[Finding]:
     deeds = [there for there in placed if there is not None and not aligned.distance(there)]
     others = [_acting_on(source, name.places, deeds) for name in names]
     if others[0] and all(others):
-        yield Finding("subject", _said(source, others[0]), claim.said(0, rest.start))
+        yield Finding("subject", source.written(others[0]), claim.said(0, rest.start))
 
 
 def _acting_on(source: Reading, name: range, deeds: list[int]) -> Term | None:
@@ -222,7 +218,7 @@ def objects(aligned: Alignment) -> Iterator[Finding]:
         for there in source.find([*other, key]):
             rest = range(there + 3, source.clause_of(there).stop)
             if not aligned.distance(there) and any(one in rest for one in source.find(ours)):
-                yield Finding("direction", _said(claim, claim.term_at(at - 1)), claim.said(at + 1, at + 3))
+                yield Finding("direction", claim.written(claim.term_at(at - 1)), claim.said(at + 1, at + 3))
 
 
 def receivers(aligned: Alignment) -> Iterator[Finding]:
@@ -254,7 +250,7 @@ def identities(aligned: Alignment) -> Iterator[Finding]:
         return
     last = len(claim.keys) - 1
     if (there := aligned.to[last]) is not None and (other := _named_after(aligned, there, left)):
-        yield Finding("subject", _said(source, other), claim.said(left[0].first, left[-1].stop))
+        yield Finding("subject", source.written(other), claim.said(left[0].first, left[-1].stop))
     is_plain = all(term.kind != "number" for term in aligned.content) and "的" not in claim.keys[:copula]
     is_short = len(aligned.content) <= _SHORT and len(claim.keys) <= 10 and not is_word(claim.keys[copula])
     is_literal = not aligned.missing and "alike" not in aligned.where

@@ -108,7 +108,7 @@ def _rival(aligned: Alignment, term: Term, neighbour: Term, step: int) -> tuple[
     # The same linking words on the way make the place more surely the same.
     link = claim.keys[edge + 1 : term.first] if step > 0 else claim.keys[term.stop : edge]
     their_link = source.keys[there + 1 : rival.first] if step > 0 else source.keys[rival.stop : there]
-    if link != their_link and (link or their_link) and not (_LIGHT.issuperset(link + their_link)):
+    if link != their_link and not _LIGHT.issuperset(link + their_link):
         return rival, 1
     keys = claim.keys[edge - shared + 1 : edge + 1] if step > 0 else claim.keys[edge : edge + shared]
     return rival, sum(1 + (len(key) > 1) for key in keys) + (len(link) if link == their_link else 0)
@@ -129,9 +129,7 @@ def replacements(aligned: Alignment) -> Iterator[Finding]:
             or (is_enclosed and one.support >= 12)
         )
         if (is_enclosed and is_thing) or is_foreign or (is_named and one.support >= 3):
-            yield Finding(
-                "replaced", claim.said(one.ours.first, one.ours.stop), source.said(one.theirs.first, one.theirs.stop)
-            )
+            yield Finding("replaced", claim.written(one.ours), source.written(one.theirs))
     for term in aligned.missing:
         sides = (claim.key(term.first - 1, term.first), claim.key(term.stop, term.stop + 1))
         if (
@@ -140,7 +138,7 @@ def replacements(aligned: Alignment) -> Iterator[Finding]:
             and not JOINING.isdisjoint(sides)
             and term.key not in FRAMING
         ):
-            yield Finding("words", claim.said(term.first, term.stop))
+            yield Finding("words", claim.written(term))
 
 
 def splices(aligned: Alignment) -> Iterator[Finding]:
@@ -169,7 +167,7 @@ def splices(aligned: Alignment) -> Iterator[Finding]:
             and not FRAMING.issuperset(claim.keys[first:stop])
         ):
             ours, theirs = claim.term_at(stop), source.term_at(end)
-            yield Finding("replaced", claim.said(ours.first, ours.stop), source.said(theirs.first, theirs.stop))
+            yield Finding("replaced", claim.written(ours), source.written(theirs))
 
 
 def contrasts(aligned: Alignment) -> Iterator[Finding]:
@@ -181,7 +179,7 @@ def contrasts(aligned: Alignment) -> Iterator[Finding]:
         if said and all(OPPOSITE.get(verb.key, frozenset()) & wordings(term.key).keys() for term in said):
             there = aligned.to[verb.first]
             if there is not None and beside(source, there, -1) and there not in source.clause_of(places[0]):
-                yield Finding("replaced", claim.said(verb.first, verb.stop), source.said(said[0].first, said[0].stop))
+                yield Finding("replaced", claim.written(verb), source.written(said[0]))
 
 
 def beside(text: Reading, at: int, step: int) -> Term | None:

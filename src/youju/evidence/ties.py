@@ -41,10 +41,10 @@ def ties(aligned: Alignment) -> Iterator[Finding]:
         return
     said = [term for term in aligned.content if term.kind not in ("name", "number") and term != subject_of(claim)]
     if said and not any(aligned.where[term.first] == "title" or _places(aligned, term) for term in said):
-        yield Finding("words", claim.said(said[0].first, said[0].stop))
+        yield Finding("words", claim.written(said[0]))
     for name in aligned.content:
         if (name.kind == "name" or name == subject_of(claim)) and not _is_named(aligned, name):
-            yield Finding("name", claim.said(name.first, name.stop))
+            yield Finding("name", claim.written(name))
     for verb, place in _located(aligned):
         pairs = ((one, other) for one in _places(aligned, verb) for other in _places(aligned, place))
         if not any(_is_place_of(aligned, *pair) for pair in pairs):
@@ -62,7 +62,7 @@ def _bare_links(aligned: Alignment) -> Iterator[Finding]:
         for term in terms_in(claim, range(aligned.content[0].stop, aligned.content[1].first)):
             is_verb = term.tag == "v" and term.key not in COPULAS and term.key not in IMPLIED
             if is_verb and not _places(aligned, term):
-                yield Finding("words", claim.said(term.first, term.stop))
+                yield Finding("words", claim.written(term))
 
 
 def is_about(aligned: Alignment, finding: Finding) -> bool:
@@ -99,7 +99,7 @@ def _is_ours(claim: Reading, words: str) -> bool:
 
 
 def _is_difference(claim: Reading, term: Term, finding: Finding) -> bool:
-    said = claim.said(term.first, term.stop)
+    said = claim.written(term)
     if finding.cause in ("opposite", "replaced", "other_number"):
         return said in finding.words or finding.words in said
     return finding.cause == "subject" and said in finding.other

@@ -64,7 +64,7 @@ def _of_subject(claim: str, view: View) -> tuple[Check, Passage] | None:
     said = read(claim)
     if (subject := subject_of(said)) is None:
         return None
-    name = fold(said.said(subject.first, subject.stop))
+    name = fold(said.written(subject))
     matches = rank(Terms(parse_query(claim, is_claim=True), view), view, _FURTHER)[:_FURTHER]
     checks = []
     for passage in [match.passage for match in matches if name in fold(match.passage.text)][:_PASSAGES]:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -33,6 +34,17 @@ class Record(NamedTuple):
 
     def has(self, headers: str) -> bool:
         return bool(_matching(headers, tuple(self.fields)))
+
+
+@contextmanager
+def at_line(path: str, record: Record) -> Iterator[None]:
+    """Makes a refusal name the record's file and line."""
+    try:
+        yield
+    except InvalidInput as error:
+        raise InvalidInput(
+            f"{path}, line {record.line}: {error.english}", f"{path} 第 {record.line} 行：{error.chinese}"
+        ) from None
 
 
 def yes_or_no(value: object) -> bool | None:

@@ -115,7 +115,7 @@ class Library:
         self.person.require("reader")
         return Memories(
             self._store,
-            Context(project_of("."), owner=self.person.name),
+            Context("" if self.person.name else project_of("."), owner=self.person.name),
             offline=self._offline,
             scope=self._scope(None),
         )

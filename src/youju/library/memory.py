@@ -33,7 +33,7 @@ class Memories:
     """The memories that one caller sees: global ones, one project's, and one session's. A `ref` is an id or a title."""
 
     def __init__(self, store: Store, context: Context, *, offline: bool, scope: Scope | None = None) -> None:
-        self.context = keeping.with_default_project(store, context)
+        self.context = context
         self._store = store
         self._offline = offline
         self._scope = scope or Scope()
@@ -235,7 +235,7 @@ class Memories:
         """Those in which the same person has memories."""
         keeping.require_person(self.context)
         prefix = self.context._replace(project="").place("project")
-        return [self.context.name_of(place.removeprefix(prefix)) for place in self._store.memories.places(prefix)]
+        return [place.removeprefix(prefix) for place in self._store.memories.places(prefix)]
 
     def export(self, path: str | os.PathLike[str], *, all_projects: bool = False) -> int:
         from youju.memory.transfer import export_to

@@ -1,6 +1,7 @@
 """The layers and kinds of memory, and who is asking."""
 
 import os
+import re
 import time
 from typing import Literal, NamedTuple, TypeVar, get_args
 
@@ -17,6 +18,7 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 ORIGINS: tuple[Origin, ...] = get_args(Origin)
 LINK_KINDS: tuple[LinkKind, ...] = get_args(LinkKind)
 Choice = TypeVar("Choice", bound=str)
+_LONGEST_NAME = 1000
 
 
 class Context(NamedTuple):
@@ -26,8 +28,6 @@ class Context(NamedTuple):
     session: str = ""
     is_agent: bool = False
     owner: str = ""
-    # Where a named person's default project is kept: under "", or in an older library under the server's folder.
-    default: str | None = None
 
     @property
     def prefix(self) -> str:
@@ -36,11 +36,7 @@ class Context(NamedTuple):
 
     def project_named(self, name: str) -> str:
         """A named person is at another machine. Looking their project up on this one would tell them of its folders."""
-        return (_checked(name) or self.default or "") if self.owner else project_of(name)
-
-    def name_of(self, project: str) -> str:
-        """As the caller knows it."""
-        return "" if project == self.default else project
+        return checked_name(name) if self.owner else project_of(name)
 
     def place(self, layer: str) -> str:
         if one_of("layer", layer, LAYERS) == "session" and not self.session:
@@ -57,17 +53,21 @@ class Context(NamedTuple):
 
 def project_of(folder: str) -> str:
     """The root of the repository that holds the folder, or else the folder."""
-    start = path = os.path.realpath(os.path.expanduser(on_disk(_checked(as_text(folder)))))
+    start = path = os.path.realpath(os.path.expanduser(on_disk(checked_name(as_text(folder)))))
     while not os.path.exists(os.path.join(path, ".git")):
         if path == (path := os.path.dirname(path)):
             return as_text(start)
     return as_text(path)
 
 
-def _checked(project: str) -> str:
-    if not project.isprintable() or len(project) > 1000:
-        raise InvalidInput("That cannot be a project. Name a folder.", "这不能作为项目。请给出文件夹。")
-    return project
+def checked_name(name: str) -> str:
+    """Of a project or a session. Tabs part the fields of a place."""
+    if re.search(r"[\0-\x1f\x7f-\x9f\ud800-\udfff]", name) or len(name) > _LONGEST_NAME:
+        raise InvalidInput(
+            f"That is no project or session. Use at most {_LONGEST_NAME:,} characters and no control character.",
+            f"这不能作为项目或会话。请给出不超过 {_LONGEST_NAME:,} 个字符、不含控制字符的名称。",
+        )
+    return name
 
 
 def layer_of(place: str) -> str:

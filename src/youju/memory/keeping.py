@@ -45,14 +45,6 @@ def title_key(title: str) -> str:
     return key_of(title).replace(BAR, "")
 
 
-def with_default_project(store: Store, context: Context) -> Context:
-    """A named person's is not the server's working folder, unless they already have memories there."""
-    if not context.owner or context.default is not None:
-        return context
-    default = context.project if store.memories.has_notes(context.place("project")) else ""
-    return context._replace(project=default, default=default)
-
-
 def keep(store: Store, context: Context, draft: Draft, *, pending: bool = False) -> MemoryRow:
     origin = one_of("origin", draft.origin or ("agent" if context.is_agent else "person"), ORIGINS)
     if context.is_agent and origin == "person":
@@ -294,11 +286,13 @@ def erase(store: Store, context: Context, refs: Sequence[Ref]) -> int:
     with store.writing():
         rows = [row for ref in refs for row in versions_of(store, context, ref)]
         gone = {ref for row in rows for ref in (row.ref, row.parent) if ref}
-        gone |= {child for child, _ in store.memories.children(gone)}
+        gone |= store.memories.children(gone)
         places, said = store.memories.places(context.prefix), [title_key(row.title + row.text) for row in rows]
         places += context.sight().places
         asked = [
-            gap.key for gap in store.memory_notes.gaps(places) if any(gap.key in one or one in gap.key for one in said)
+            gap.key
+            for gap in store.memory_notes.gaps(places)
+            if any(gap.key in one or one in gap.key for one in said if one)
         ]
         store.memory_notes.close_gaps(places, asked)
         store.memories.delete(sorted(gone))

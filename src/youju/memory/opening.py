@@ -96,7 +96,7 @@ def status(store: Store, context: Context) -> Status:
     gaps = {gap.text: gap.misses for gap in store.memory_notes.gaps(sight.places)[:20]}
     wordings = {one.wording.strip(): one.standard.strip() for one in store.memory_notes.bridges(sight.places)}
     return Status(
-        context.name_of(context.project),
+        context.project,
         context.session,
         dict(layers),
         dict(kinds),

@@ -74,9 +74,7 @@ def relevance_features(matches: list[Scored], asking: Asking) -> RelevanceFeatur
 
 def relevance(matches: list[Scored], asking: Asking, repeats: int = 0) -> float:
     """`repeats` counts the recorded turns that only say the prompt again. They make none of its words common."""
-    if not matches or is_small_talk(asking):
-        return 0.0
-    if not bears_on(matches[0], asking):
+    if not matches or is_small_talk(asking) or not bears_on(matches[0], asking):
         return 0.0
     chance = 1 / (1 + exp(-max(-30.0, MODELS["relevance"](relevance_features(matches, asking)))))
     return max(chance, RELEVANT_ENOUGH) if _names_its_subject(matches[0], asking, repeats) else chance

@@ -1,6 +1,5 @@
 """What a person's decision does to a memory that waits, or that an agent stored."""
 
-import os
 import time
 from collections.abc import Mapping
 
@@ -17,9 +16,8 @@ _MOST_WAITING = 10_000
 
 
 def item_of(row: MemoryRow, version: int, standing: MemoryRow | None = None) -> Item:
-    owner, layer, where = row.place.split("\t")
-    # In an older library, a named person's project may be a path on the server.
-    where = (os.path.basename(where) if owner else where) or layer
+    _, layer, where = row.place.split("\t")
+    where = where or layer
     asks = {
         "removal": say("An agent asks to remove", "智能体请求移除"),
         "promotion": say("An agent asks to make global", "智能体请求设为全局"),

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, get_args
 
 from youju.errors import InvalidInput
-from youju.ingest.records import Record, read_records, whole_number, yes_or_no
-from youju.memory.context import LINK_KINDS, ORIGINS, Context, one_of
+from youju.ingest.records import Record, at_line, read_records, whole_number, yes_or_no
+from youju.memory.context import LINK_KINDS, ORIGINS, Context, checked_name, one_of
 from youju.memory.keeping import Draft, add, new_row
 from youju.store.memories import LinkRow, MemoryRow, Sight, State
 from youju.store.store import Store
@@ -69,13 +69,9 @@ def import_from(store: Store, context: Context, path: str) -> int:
     # One project's memories come into this project. Those of several go back to where they were.
     has_several = len({str(named) for one in records if (named := one.pick("project"))}) > 1
     for record in records:
-        try:
+        with at_line(path, record):
             _flag(record, "still_holds")
             rows.append((record, _row(record, context, keeps_project=has_several), _links(record)))
-        except InvalidInput as error:
-            raise InvalidInput(
-                f"{path}, line {record.line}: {error.english}", f"{path} 第 {record.line} 行：{error.chinese}"
-            ) from None
     refs: dict[str, int] = {}
     added = 0
     with store.writing():
@@ -117,7 +113,9 @@ def _row(record: Record, context: Context, *, keeps_project: bool) -> MemoryRow:
     if draft.role not in ("turn", "card", "placeholder", "removal", "promotion"):
         draft = draft._replace(role="")
     where = {
-        layer: str(named) for layer in ("session", "project")[: 1 + keeps_project] if (named := record.pick(layer))
+        layer: checked_name(str(named))
+        for layer in ("session", "project")[: 1 + keeps_project]
+        if (named := record.pick(layer))
     }
     origin = one_of("origin", str(record.pick("origin") or "person"), ORIGINS)
     state: Any = one_of("state", str(record.pick("state") or "active"), get_args(State))

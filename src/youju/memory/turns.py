@@ -9,7 +9,7 @@ from youju.store.memories import MemoryRow
 from youju.store.store import Store
 from youju.text.secrets import without_secrets
 
-USER, ASSISTANT = "user", "assistant"
+ASSISTANT = "assistant"
 DISTIL_EVERY = 6
 _MOST_PARTS = 10
 _INJECTED = r"(?s)<(youju-memory|system-reminder|memory-context)>.*?(?:</\1>|\Z)"

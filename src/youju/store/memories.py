@@ -87,9 +87,6 @@ class Memories:
 
     def add(self, row: MemoryRow, facts: Sequence[FactRow], links: Sequence[LinkRow]) -> MemoryRow:
         """A row with no `ref` is a new memory."""
-        # Older libraries gave row ids as refs, so the owner goes on from the last of those.
-        sql = "INSERT INTO counters SELECT ?, c.last FROM counters c WHERE c.name = 'memories' ON CONFLICT DO NOTHING"
-        self._db.rows(sql, [_LAST_REF])
         id_ = self._db.next_id("memories")
         row = row._replace(id=id_, ref=row.ref or self._next_ref(row.place.partition("\t")[0]))
         if row.thread and not row.turn:
@@ -143,32 +140,17 @@ class Memories:
         )
 
     def newer(self, after: int, sight: Sight, limit: int) -> list[MemoryRow]:
-        condition, parameters = visible(sight)
-        sql = f"SELECT {_FIELDS} FROM memories m WHERE m.id > ? AND m.state = 'active' AND {condition}"
-        return list(
-            map(MemoryRow._make, self._db.rows(f"{sql} ORDER BY m.id DESC LIMIT ?", [after, *parameters, limit]))
-        )
+        return self._first("m.id > ? AND m.state = 'active'", [after], sight, "m.id DESC", limit)
 
     def listed(self, sight: Sight, state: State, limit: int, **equal: str | None) -> list[MemoryRow]:
         """Newest first."""
-        condition, parameters = visible(sight)
-        wanted = {name: value for name, value in equal.items() if value is not None}
-        condition += "".join(f" AND m.{name} = ?" for name in wanted)
-        sql = (
-            f"SELECT {_FIELDS} FROM memories m WHERE m.state = ? AND {condition} ORDER BY m.stamp DESC, m.id "
-            "DESC LIMIT ?"
-        )
-        return list(map(MemoryRow._make, self._db.rows(sql, [state, *parameters, *wanted.values(), limit])))
+        wanted = {name: value for name, value in {"state": state, **equal}.items() if value is not None}
+        condition = " AND ".join(f"m.{name} = ?" for name in wanted)
+        return self._first(condition, wanted.values(), sight, "m.stamp DESC, m.id DESC", limit)
 
     def said_between(self, first: float, last: float, sight: Sight, limit: int) -> list[MemoryRow]:
-        condition, parameters = visible(sight)
-        sql = f"SELECT {_FIELDS} FROM memories m WHERE m.stamp BETWEEN ? AND ? AND m.state = 'active' AND {condition}"
-        return list(
-            map(
-                MemoryRow._make,
-                self._db.rows(f"{sql} ORDER BY m.stamp DESC LIMIT ?", [first, last, *parameters, limit]),
-            )
-        )
+        condition = "m.stamp BETWEEN ? AND ? AND m.state = 'active'"
+        return self._first(condition, [first, last], sight, "m.stamp DESC", limit)
 
     def around(self, rows: Sequence[MemoryRow], reach: int, sight: Sight) -> list[MemoryRow]:
         """The turns on either side of these, in their threads."""
@@ -182,10 +164,6 @@ class Memories:
     def places(self, prefix: str) -> list[str]:
         sql = "SELECT DISTINCT place FROM memories WHERE substr(place, 1, ?) = ? ORDER BY 1"
         return [place for (place,) in self._db.rows(sql, [len(prefix), prefix])]
-
-    def has_notes(self, place: str) -> bool:
-        """Whether it holds a memory outside any thread, which an index tells at once."""
-        return bool(self._db.rows("SELECT 1 FROM memories WHERE thread = '' AND place = ? LIMIT 1", [place]))
 
     def counts(self, sight: Sight) -> list[tuple[str, str, str, int]]:
         """By place, state and kind."""
@@ -203,11 +181,10 @@ class Memories:
         count: int = self._db.value(f"{sql} AND origin = 'distilled'", [stamp, len(prefix), prefix, *roles])
         return count
 
-    def children(self, refs: Iterable[int]) -> list[tuple[int, int]]:
-        """The ref of each memory distilled from these, and its parent's."""
-        return self._db.rows_among(
-            "SELECT DISTINCT ref, parent FROM memories WHERE parent IN ({}) AND parent <> 0", refs
-        )
+    def children(self, refs: Iterable[int]) -> set[int]:
+        """The refs of the memories distilled from these."""
+        sql = "SELECT ref FROM memories WHERE parent IN ({}) AND parent <> 0"
+        return {ref for (ref,) in self._db.rows_among(sql, refs)}
 
     def expired(self, now: float) -> list[int]:
         sql = """SELECT DISTINCT ref FROM memories m WHERE expires > 0 AND expires <= ?
@@ -274,14 +251,23 @@ class Memories:
     def _next_ref(self, owner: str) -> int:
         counter = _LAST_REF + owner
         if not self._db.rows("SELECT 1 FROM counters WHERE name = ?", [counter]):
-            counters = self._db.rows("SELECT name, last FROM counters")
-            taken = {last // _REFS_IN_A_BLOCK for name, last in counters if name.startswith(_LAST_REF)}
-            # From the name, as the next free block would tell how many people came before.
-            block = int.from_bytes(hashlib.sha256(owner.encode()).digest()) % _BLOCKS
-            while block in taken:
-                block = (block + 1) % _BLOCKS
+            block = self._free_block(owner) if owner else 0
             self._db.rows("INSERT INTO counters VALUES (?, ?)", [counter, block * _REFS_IN_A_BLOCK])
         return self._db.next_id(counter)
+
+    def _free_block(self, owner: str) -> int:
+        counters = self._db.rows("SELECT name, last FROM counters")
+        taken = {0} | {last // _REFS_IN_A_BLOCK for name, last in counters if name.startswith(_LAST_REF)}
+        # From the name, as the next free block would tell how many people came before.
+        block = int.from_bytes(hashlib.sha256(owner.encode()).digest()) % _BLOCKS
+        while block in taken:
+            block = (block + 1) % _BLOCKS
+        return block
+
+    def _first(self, condition: str, values: Iterable[object], sight: Sight, order: str, limit: int) -> list[MemoryRow]:
+        seen, parameters = visible(sight)
+        sql = f"SELECT {_FIELDS} FROM memories m WHERE {condition} AND {seen} ORDER BY {order} LIMIT ?"
+        return list(map(MemoryRow._make, self._db.rows(sql, [*values, *parameters, limit])))
 
     def _where(self, condition: str, values: Iterable[object], sight: Sight) -> list[MemoryRow]:
         seen, parameters = visible(sight)

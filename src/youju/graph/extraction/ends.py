@@ -3,7 +3,7 @@
 import re
 
 from youju.graph.extraction.found import Name
-from youju.graph.extraction.notation import ASIDE, LETTER, SEPARATOR, End, Notation
+from youju.graph.extraction.notation import ASIDE, LETTER, SEPARATOR, VALUES, End, Notation
 from youju.graph.extraction.skeleton import MARK, MARKS, Skeleton
 from youju.text.fold import fold
 from youju.text.lines import unwrapped
@@ -34,7 +34,7 @@ class Ends:
         self._regex = notation.regex
 
     def read(self, end: End, start: int, stop: int) -> list[Name]:
-        if end.types[0] in ("date", "class"):
+        if end.types[0] in VALUES:
             return self._value(end, start, stop)
         if end.types == ("work",) and self._skeleton.text[start:stop] == f"{MARK['name']} and {MARK['name']}":
             return [self._made(start, stop, "work")]  # Pride and Prejudice is one title.
