@@ -280,3 +280,27 @@ def test_a_choice_between_namesakes_is_not_written_as_a_brief(do, library, write
     task = do(tool("ask", question="法显的老师是谁？"), tool("write_file", path="a.md", content="{{1}}"))
     assert task.status == "failed" and "东晋" in task.note and not (workspace / "a.md").exists()
     assert do(tool("ask", question="道安的弟子是谁？")).result.startswith("道安 —")
+
+
+def test_a_choice_does_not_confirm_a_command(do, library):
+    task = do(run("rm notes.md"))
+    with pytest.raises(InvalidInput, match="no options"):
+        library.agent().answer(task.id, agree=True, choice="1")
+    assert library.agent().resume(task.id).status == "paused"
+
+
+def test_a_dimension_is_not_taken_from_under_another(library):
+    def put(file, name, parent):
+        text = f"name: {name}\ntitle: t\ndescription: d\nmetaprompts: [m]\nparents: [{parent}]"
+        library.files.put(f"dimensions/{file}.yaml", text.encode())
+
+    put("first", "甲", "析")
+    put("second", "乙", "甲")
+    with pytest.raises(InvalidInput, match="乙 ← 甲"):
+        library.files.remove("dimensions/first.yaml")
+    with pytest.raises(InvalidInput, match="乙 ← 甲"):
+        put("first", "丙", "析")
+    assert {"甲", "乙"} <= library.agent().dimensions().keys()
+    for file in ("second", "first"):
+        library.files.remove(f"dimensions/{file}.yaml")
+    assert "甲" not in library.agent().dimensions()

@@ -23,6 +23,7 @@ from plans import run, think, tool
 from youju import Library
 from youju.errors import InvalidInput
 from youju.federation.seal import HEADER, Seal
+from youju.language import speaking
 
 KEY = "k" * 43
 QUESTION = "任意 激活 藏 任务：玄奘生于哪里？"
@@ -282,3 +283,17 @@ def test_a_token_is_sent_and_checked_against_the_issuers_key_set(start, library,
         claims = {"iss": "issuer", "aud": "far", "sub": "me", "exp": time.time() + 60}
         monkeypatch.setenv("FAR_TOKEN", jwt.encode(claims, key, "EdDSA", {"kid": "1"}))
         assert "洛州" in library.federation.send(QUESTION).replies[0].result
+
+
+def test_it_works_inside_a_running_event_loop(start, library):
+    start()
+
+    async def as_in_a_notebook():
+        with pytest.raises(InvalidInput, match="not a peer"):
+            library.federation.send("AGENT:stranger ACTIVATE 藏 TASK: Who?")
+        with speaking("zh"):
+            return library.federation.send(QUESTION), library.federation.peers()[0]
+
+    sent, offers = asyncio.run(as_in_a_notebook())
+    assert "洛州" in sent.replies[0].result and sent.message == QUESTION
+    assert [one.id for one in offers] == ["far"]

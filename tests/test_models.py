@@ -1,5 +1,6 @@
 import json
 import socket
+import sys
 import time
 
 import pytest
@@ -221,3 +222,10 @@ def test_any_reply_is_either_of_the_shape_or_a_failure(parts):
         assert failure.failure == "reply"
     else:
         assert all(type(one) is int for one in value["a"])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such modes.")
+def test_choosing_models_keeps_the_settings_private(library, tmp_path):
+    (settings := tmp_path / "settings.toml").chmod(0o600)
+    library.models.configure(offline=True)
+    assert library.models.settings().offline and settings.stat().st_mode & 0o777 == 0o600

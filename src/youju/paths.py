@@ -93,5 +93,6 @@ def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
 
 
-def printable(path: str) -> str:
-    return path.encode(errors="replace").decode()
+def printable(text: str) -> str:
+    """With ? for each lone surrogate, which UTF-8 cannot hold."""
+    return text.encode(errors="replace").decode()

@@ -1,6 +1,7 @@
 """The dimensions (维度): a few ways of thinking, each with the metaprompts that call it up."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -97,10 +98,10 @@ def as_yaml(dimension: Dimension) -> str:
     return yaml.safe_dump(fields, allow_unicode=True, sort_keys=False)
 
 
-def _own(shelf: Shelf) -> dict[str, tuple[Dimension, str]]:
+def _own(shelf: Shelf, without: str = "") -> dict[str, tuple[Dimension, str]]:
     found = {}
     for name in shelf.names(FOLDER):
-        if not re.fullmatch(r"[^/]*/[^/]*\.ya?ml(?:\.txt)?", name.lower()):
+        if name == without or not re.fullmatch(r"[^/]*/[^/]*\.ya?ml(?:\.txt)?", name.lower()):
             continue
         path = shelf.shown(name)
         try:
@@ -125,6 +126,12 @@ def defined(shelf: Shelf) -> dict[str, Dimension]:
     return checked(_built_in() | {name: one for name, (one, _) in _own(shelf).items()})
 
 
+def check_change(shelf: Shelf, file: str, new: Dimension | None) -> None:
+    """Raises unless all would be sound with `new` in this file, or with the file gone."""
+    others = {name: one for name, (one, _) in _own(shelf, without=file).items()}
+    checked(_built_in() | others | ({new.name: new} if new else {}))
+
+
 def file_of(shelf: Shelf, name: str) -> str:
     own = _own(shelf).get(name)
     return own[1] if own else f"{FOLDER}/{name}.yaml"
@@ -133,9 +140,14 @@ def file_of(shelf: Shelf, name: str) -> str:
 def checked(dimensions: dict[str, Dimension]) -> dict[str, Dimension]:
     if len(dimensions) > MOST_DIMENSIONS:
         raise InvalidInput("There are at most 64 dimensions. Remove one first.", "维度至多六十四个。请先去掉一个。")
-    for name in dimensions:
-        lineage(dimensions, name)
+    require(dimensions, dimensions)
     return dimensions
+
+
+def require(dimensions: dict[str, Dimension], names: Iterable[str]) -> None:
+    """Raises unless each is a dimension with a sound lineage."""
+    for name in names:
+        lineage(dimensions, name)
 
 
 def lineage(dimensions: dict[str, Dimension], name: str, below: tuple[str, ...] = ()) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from youju.agent.record import Event
 from youju.answer.types import Answer
 from youju.evidence.citing import support
 from youju.evidence.verify import Verdict
@@ -17,6 +18,7 @@ from youju.text.wikilinks import unlinked
 
 Cited = list[dict[str, Any]]
 
+TOOLS = ("ask", "delegate")  # Their results come with evidence.
 _LONGEST_HEADING = 40
 _CITATION = re.compile(r"\s*[\[〔【][^\[\]〔〕【】]*[\]〕】]")
 # What names a file, a line or a page within brackets. A Markdown link does not count.
@@ -26,6 +28,13 @@ _POSING = re.compile(
     r"[^\[\]〔〕【】\n]*[\]〕】](?![(\]])"
 )
 _HEADING = re.compile(rf"#+ [^\d。.，,\[〔【]{{1,{_LONGEST_HEADING}}}|[^\d。.，,\[〔【]{{1,20}}[:：] *")
+
+
+def is_from_library(steps: Sequence[Event], number: int) -> bool:
+    step = steps[number - 1]
+    return step.get("tool") in TOOLS or (
+        step["type"] == "dimension" and any(is_from_library(steps, one) for one in step["uses"])
+    )
 
 
 def is_prose(path: str) -> bool:
@@ -46,14 +55,7 @@ def line(text: str, evidence: Sequence[Evidence]) -> str:
 
 
 def of_answer(answer: Answer) -> tuple[str, Cited]:
-    # A curated table's row is hard to read without the relation that it states.
-    lines = [
-        line(
-            one.reading if one.reading and one.text.startswith("|") and one.evidence[0].tier == "A" else one.text,
-            one.evidence,
-        )
-        for one in answer.sentences
-    ] or [answer.coverage.note]
+    lines = [line(one.wording, one.evidence) for one in answer.sentences] or [answer.coverage.note]
     return "\n\n".join(lines), [asdict(one) for sentence in answer.sentences for one in sentence.evidence]
 
 

@@ -1,34 +1,31 @@
 """Carry a task from its plan to its end. It reads where it is from the record, so it can start at any point."""
 
-import re
 import time
 from collections.abc import Collection
 from typing import NamedTuple
 
-from youju.agent import catalogue, citing, mediator
+from youju.agent import catalogue, citing
+from youju.agent.actions import Actions
+from youju.agent.amending import amend
 from youju.agent.approvals import Paused, take_answer
 from youju.agent.gate import Gate
 from youju.agent.planning import REFERENCE, InvalidPlan, checked_plan, prompt_for
-from youju.agent.proposals import AMENDMENT, ProposalReview
 from youju.agent.record import ENDED, Event, Record
-from youju.agent.thinking import own_words, think
-from youju.agent.tools import OUTWARD, Action, Result, Services, cut_mark
+from youju.agent.thinking import think
+from youju.agent.tools import Result, Services
+from youju.agent.views import Views
 from youju.errors import InvalidInput
 from youju.governance import constitution
 from youju.governance.audit import digest
 from youju.governance.edition import AgentSettings
 from youju.governance.paths import PathRules
-from youju.governance.queue import Queue, propose
 from youju.language import say
 from youju.models.caller import Caller
 from youju.models.failures import ModelUnavailable
-from youju.settings import MAX_QUERY_CHARACTERS, OWN_OUTPUT_MARK
+from youju.settings import MAX_QUERY_CHARACTERS
 
 _REPAIRS = 2
 _IN_A_ROW = 3
-_LONGEST_FILLED = 1_000_000
-_CITING = ("ask", "delegate")
-_STEERING = ("path", "command")
 
 
 class Setting(NamedTuple):
@@ -43,10 +40,12 @@ class Executor:
     def __init__(self, record: Record, gate: Gate, setting: Setting) -> None:
         self._record = record
         self._gate = gate
-        self._services, self._caller, self._settings, self._paths, self._tools = setting
+        self._services, self._caller, self._settings, paths, self._tools = setting
         self._task = record.events[0]
         self._constitution = constitution.for_prompts(self._services.store.shelf)
         self._dimensions = catalogue.weighted(self._services.store)
+        self._actions = Actions(record, paths, gate.output, self._services.verify)
+        self._views = Views(record, gate, self._dimensions, self._think)
         self._counted = 0
 
     def run(self) -> None:
@@ -142,7 +141,7 @@ class Executor:
             )
         elif step["type"] in ("tool", "exemption"):
             try:
-                action = self._action(step, used)
+                action = self._actions.of(step, used)
             except InvalidInput as error:
                 return self._gate.finish(number, Result(str(error), "failed"))
             self._gate.call(number, step, action)
@@ -153,112 +152,25 @@ class Executor:
             )
             self._gate.finish(number, Result("", "done" if is_agreed else "refused"))
         elif step["type"] == "amendment":
-            self._gate.finish(number, self._amendment(step))
+            self._gate.finish(number, amend(self._record, step, self._settings))
         else:
             task = REFERENCE.sub(lambda found: f"[material {list(used).index(int(found[1])) + 1}]", step["task"])
-            metaprompt = " ".join(
-                filter(
-                    None,
-                    [
-                        self._dimensions[step["dimension"]].metaprompt_for(f"{self._task['input']} {task}"),
-                        self._task["guidance"],
-                    ],
-                )
-            )
+            called_up = self._dimensions[step["dimension"]].metaprompt_for(f"{self._task['input']} {task}")
+            metaprompt = " ".join(filter(None, [called_up, self._task["guidance"]]))
             self._gate.finish(number, self._think(metaprompt, task, used))
         return None
 
     def _think(self, metaprompt: str, task: str, used: dict[int, Event]) -> Result:
-        results = [result | {"is_from_library": self._is_from_library(number)} for number, result in used.items()]
+        results = [
+            result | {"is_from_library": citing.is_from_library(self._record.steps, number)}
+            for number, result in used.items()
+        ]
         try:
             result = think(self._caller, self._constitution, metaprompt, task, results, self._services.store)
         except ModelUnavailable as error:
             result = Result(str(error), "failed")
         self._record.add("thought", metaprompt=metaprompt, tokens=self._tokens())
         return result
-
-    def _is_from_library(self, number: int) -> bool:
-        step = self._record.steps[number - 1]
-        return step.get("tool") in _CITING or (
-            step["type"] == "dimension" and any(map(self._is_from_library, step["uses"]))
-        )
-
-    def _filled(self, text: str, used: dict[int, Event], *, is_value: bool = False) -> str:
-        """In one pass, so that a result which itself holds {{1}} is not filled again."""
-
-        def result(found: re.Match[str]) -> str:
-            said: str = used[int(found[1])]["text"]
-            return said.replace(f"{own_words()}\n", "") if is_value else said
-
-        return REFERENCE.sub(result, text)
-
-    def _action(self, step: Event, used: dict[int, Event]) -> Action:
-        args, tool = dict(step["args"]), step["tool"]
-        is_steered = any(
-            REFERENCE.search(str(value)) for name, value in args.items() if name in _STEERING or tool in OUTWARD
-        )
-        if any(one["text"].endswith(cut_mark()) for one in used.values()):
-            raise InvalidInput(
-                "Not done: the text that it uses was too long to read whole. Split the file, or use a command.",
-                "未执行：所用的文字过长，没有读全。请拆分文件，或改用命令。",
-            )
-        if sum(len(used[int(one)]["text"]) for one in REFERENCE.findall(str(args))) > _LONGEST_FILLED:
-            raise InvalidInput("Not done: it is over a million characters.", "未执行：内容超过一百万字。")
-        if tool == "write_file":
-            args["content"] = self._wording(args["path"], args["content"])
-        for name, value in args.items():
-            # The note on whose words they are would spoil a table or a program.
-            is_value = name != "content" or (tool == "write_file" and not citing.is_prose(args["path"]))
-            args[name] = (
-                [self._filled(one, used, is_value=True).strip() for one in value]
-                if name == "command"
-                else self._filled(value, used, is_value=is_value)
-            )
-        if "content" in args:
-            args["content"] = self._gate.output(args["content"])
-        if "path" in args:
-            args["path"] = self._paths.resolved(args["path"].strip())
-        return Action(tool, args, is_steered)
-
-    def _wording(self, path: str, content: str) -> str:
-        """The plan's own words in a file. Where the task draws on the library, they must pass the checker."""
-        if not any(one.get("tool") in _CITING for one in self._record.steps):
-            return citing.uncited(content, self._task["input"]) if citing.is_prose(path) else content
-        parts = REFERENCE.split(content)
-        checked = [citing.checked_wording(part, self._services.verify) for part in parts[::2]]
-        if any(withheld for _, withheld in checked) and not (parts[1:] and citing.is_prose(path)):
-            raise InvalidInput(
-                "Not written: the library does not support what the model planned to write.",
-                "未写入：模型打算写的内容在文库中没有依据。",
-            )
-        parts[::2] = [text for text, _ in checked]
-        parts[1::2] = [f"{{{{{number}}}}}" for number in parts[1::2]]
-        # The mark keeps a brief from being read back as evidence for itself.
-        return f"{OWN_OUTPUT_MARK}\n" * citing.is_prose(path) + "".join(parts)
-
-    def _amendment(self, step: Event) -> Result:
-        task, store, grade = self._task, self._record.store, self._settings.amendments
-        if not self._settings.is_organisation or grade == "none" or not (task["may_amend"] or task["is_test"]):
-            return Result(
-                say(
-                    "An amendment needs the organisation edition, a grade, and --amend.",
-                    "修宪须使用组织版、设定修宪等级，并由用户以 --amend 提出。",
-                ),
-                "refused",
-            )
-        if objection := constitution.objection(step["clauses"]):
-            return Result(str(objection), "refused")
-        said = "; ".join(f"[{name}] {text}" for name, text in step["clauses"].items())
-        if grade == "suggest":
-            return Result(say("Suggested, for you to write into 宪法.md: ", "建议如下，可自行写入 宪法.md：") + said)
-        item = propose(store, AMENDMENT, {"clauses": step["clauses"], "task": self._record.row.id})
-        if task["is_test"] and step["risk"] == "low":
-            Queue(store, [ProposalReview(store)]).decide([item], "confirm", {})
-            return Result(say("Approved, in test mode only: ", "已批准（仅限测试模式）：") + said)
-        return Result(
-            say(f"Proposed. It waits in `youju review` as {item}: ", f"已提交，在 `youju review` 中待审（{item}）：")
-            + said
-        )
 
     def _conclude(self) -> None:
         record = self._record
@@ -278,9 +190,9 @@ class Executor:
         parts = [one for number, one in final.items() if number not in views]
         has_conflict = len(views) > 1 and any(record.steps[number - 1].get("conflict") for number in views)
         parts += (
-            self._mediated(views)
+            self._views.mediated(views)
             if has_conflict and self._settings.is_organisation
-            else self._titled(views, list(views))
+            else self._views.titled(views, list(views))
         )
         problems = [
             say(f"Step {number}: {one['text']}", f"第 {number} 步：{one['text']}")
@@ -294,59 +206,6 @@ class Executor:
             "\n\n".join(one["text"] for one in parts),
             list(evidence.values()),
         )
-
-    def _titled(self, views: dict[int, Event], order: list[int]) -> list[Event]:
-        names = {
-            number: catalogue.label(self._dimensions[self._record.steps[number - 1]["dimension"]]) for number in views
-        }
-        return [
-            views[number] | {"text": f"【{names[number]}】\n" * (len(views) > 1) + views[number]["text"]}
-            for number in order
-        ]
-
-    def _mediated(self, views: dict[int, Event]) -> list[Event]:
-        record, owner = self._record, self._record.row.owner
-        dimensions = [record.steps[number - 1]["dimension"] for number in views]
-        if not record.last("mediation"):
-            situation = mediator.situation_of(self._task["input"])
-            options, liked = (
-                mediator.offered(situation, dimensions),
-                mediator.preference(record.store, owner, dimensions),
-            )
-            blend, by = (
-                (liked.blend, "preference")
-                if liked and mediator.follows(liked, situation)
-                else (mediator.BLENDS[2], "default")
-            )
-            if by == "default":
-                listed = " ".join(f"{number}. {mediator.named(one)}" for number, one in enumerate(options, 1))
-                shown = "\n".join(one["text"][:400] for one in self._titled(views, list(views)))
-                answer = self._gate.answer(
-                    "mediation",
-                    list(views),
-                    shown + say("\nThe views differ. Blend them how? ", "\n各维度看法不一，如何取舍？") + listed,
-                    options,
-                )
-                blend, by = (answer["choice"], "person") if answer["action"] == "confirm" else (blend, by)
-            with record.store.writing():
-                record.add(
-                    "mediation", situation=situation._asdict(), options=options, blend=blend, by=by, preference=liked
-                )
-                if by == "person":
-                    mediator.note_choice(record.store, owner, dimensions, blend)
-        blend = record.last("mediation")["blend"]
-        order = [list(views)[at] for at in mediator.in_order(blend, dimensions)]
-        # Cited views are only put in order: blending them with a model's own words would mix the tiers.
-        if blend != mediator.BLENDS[2] and not any(map(self._is_from_library, views)):
-            metaprompt = (
-                f"中庸：和而不同。请融合各方看法，{blend}，以第一份为主，并保留分歧。 / Blend the views, led by "
-                "the first, and keep their differences."
-            )
-            if (
-                blended := self._think(metaprompt, self._task["input"], {number: views[number] for number in order})
-            ).status == "done":
-                return [blended._asdict()]
-        return self._titled(views, order)
 
     def _end(self, status: str, note: str, result: str = "", evidence: list[Event] | None = None) -> None:
         note = "\n".join(filter(None, [self._record.last("plan")["note"], note]))

@@ -10,8 +10,8 @@ from youju.agent import catalogue
 from youju.agent.archive import find_tasks
 from youju.agent.catalogue import Dimension
 from youju.agent.proposals import DIMENSION, DRAFT, METAPROMPT
-from youju.agent.record import ENDED, Record
-from youju.agent.thinking import think
+from youju.agent.record import ENDED, Record, name_of
+from youju.agent.thinking import own_words, think
 from youju.errors import InvalidInput
 from youju.governance import constitution
 from youju.governance.queue import propose
@@ -50,11 +50,8 @@ def evaluate(store: Store, dimension: Dimension, caller: Caller) -> Evaluated:
     """A case passes when the reply has one of the words that it expects."""
     rules, missed = constitution.for_prompts(store.shelf), []
     for case in dimension.evaluation:
-        said = fold(
-            think(caller, rules, dimension.metaprompt_for(case["task"]), case["task"], (), store).text.partition("\n")[
-                2
-            ]
-        )
+        thought = think(caller, rules, dimension.metaprompt_for(case["task"]), case["task"], (), store)
+        said = fold(thought.text.removeprefix(own_words()))
         missed += [] if any(fold(word) in said for word in case["expects"]) else [case["task"]]
     return Evaluated(dimension.name, len(dimension.evaluation) - len(missed), len(dimension.evaluation), tuple(missed))
 
@@ -104,7 +101,7 @@ def learn(store: Store, owner: str, caller: Caller) -> list[str]:
             made.append(propose_dimension(store, "".join(pair), list(pair), "", caller, cause))
     ways = defaultdict(list)
     for one in good:
-        ways[tuple(step.get("tool") or step.get("dimension") or step["type"] for step in one.steps)].append(one)
+        ways[tuple(map(name_of, one.steps))].append(one)
     for way, tasks in ways.items():
         if len(way) > 1 and len(tasks) >= _RECURRENCES and is_new(name := "-".join(way)[:80]):
             examples = "".join(f"- {' '.join(one.events[0]['input'].split())[:200]}\n" for one in tasks[:5])
@@ -131,8 +128,7 @@ def propose_dimension(
             "Give a short new name, and the dimensions that it comes from.",
             "请给出一个简短的新名称，以及它派生自哪些维度。",
         )
-    for parent in parents:
-        catalogue.lineage(dimensions, parent)
+    catalogue.require(dimensions, parents)
     titles = "、".join(dimensions[one].title for one in parents)
     description = description or f"兼用{titles}。"
     drafted = _drafted(

@@ -42,9 +42,7 @@ def _change(shelf: Shelf, kind: str, details: Mapping[str, Any]) -> tuple[str, s
 
 def _summary(kind: str, details: Mapping[str, Any]) -> str:
     if kind == AMENDMENT:
-        return say("Amend the constitution: ", "修宪：") + "; ".join(
-            f"[{name}] {text}" for name, text in details["clauses"].items()
-        )
+        return say("Amend the constitution: ", "修宪：") + constitution.on_one_line(details["clauses"])
     opening = {
         METAPROMPT: say("Add a metaprompt to {}", "为“{}”增加元词"),
         DIMENSION: say("Add the dimension {}", "新增维度“{}”"),

@@ -8,6 +8,7 @@ from typing import Any
 
 from youju.errors import InvalidInput, LibraryUnavailable
 from youju.governance import audit
+from youju.paths import printable
 from youju.store.store import Store
 from youju.store.tasks import TaskRow
 
@@ -48,6 +49,10 @@ class Task:
     age: str
 
 
+def name_of(step: Event) -> str:
+    return str(step.get("tool") or step.get("dimension") or step["type"])
+
+
 class Record:
     def __init__(self, store: Store, row: TaskRow) -> None:
         self.store = store
@@ -76,16 +81,9 @@ class Record:
     def add(self, kind: str, /, **fields: object) -> Event:
         # The salt keeps the log's digest from giving away a short text once the task is erased.
         event = {"event": kind, "at": audit.now(), **fields, "salt": os.urandom(8).hex()}
-        status = (
-            str(fields["status"])
-            if kind == "end"
-            else "paused"
-            if kind == "asked"
-            else self.row.status
-            if kind == "feedback"
-            else "running"
-        )
-        line = json.dumps(event, ensure_ascii=False).encode(errors="replace").decode()
+        left_as = {"end": fields.get("status"), "asked": "paused", "feedback": self.row.status}
+        status = str(left_as.get(kind, "running"))
+        line = printable(json.dumps(event, ensure_ascii=False))
         with self.store.writing():
             if not self.store.tasks.append(self.row.id, len(self.events), line, status, time.time()):
                 raise LibraryUnavailable(
@@ -114,7 +112,7 @@ class Record:
 
     @property
     def tags(self) -> tuple[str, ...]:
-        used = [step.get("tool") or step.get("dimension") or step["type"] for step in self.steps]
+        used = [name_of(step) for step in self.steps]
         return tuple(dict.fromkeys([*self.events[0]["tags"], *used]))
 
     def question(self) -> Question | None:
@@ -129,7 +127,7 @@ class Record:
         steps = []
         for number, step in enumerate(self.steps, 1):
             latest = self.last("begun", "result", step=number)
-            what = step.get("tool") or step.get("dimension") or step["type"]
+            what = name_of(step)
             about = (
                 json.dumps(step["args"], ensure_ascii=False)
                 if "args" in step

@@ -6,14 +6,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from youju.cli.options import library_option, limit_option, open_library, reporting
-from youju.cli.output import INCOMPLETE, one_line, print_json, shown, warn
+from youju.cli.output import INCOMPLETE, PAUSED, one_line, print_json, shown, warn
 from youju.language import say
 
 if TYPE_CHECKING:
-    from youju.agent.record import Task
+    from youju.agent.record import Question, Task
     from youju.library.agent import Agent
 
-PAUSED = 3
 _MARKS = {"done": "✓", "failed": "✗", "refused": "⊘", "waiting": "·", "running": "…"}
 _test_option = click.option(
     "--test",
@@ -51,19 +50,27 @@ def run_command(
     if resume and choose:
         agent.answer(resume, agree=True, choice=choose)
     done = agent.resume(resume) if resume else agent.run(" ".join(task), **options)
-    while done.question and sys.stdin.isatty() and not as_json:
-        click.echo(shown(done.question.text), err=True)
-        if count := len(done.question.options):
-            agent.answer(
-                done.id,
-                agree=True,
-                choice=str(click.prompt(say("Which", "请选择"), type=click.IntRange(1, count), err=True)),
-            )
-        else:
-            agent.answer(done.id, agree=click.confirm(say("Allow it?", "是否允许？"), err=True))
+    while done.question and sys.stdin.isatty() and not as_json and _is_answered(agent, done.id, done.question):
         done = agent.resume(done.id)
     print_json(done) if as_json else _print_task(done, test)
     return {"done": 0, "paused": PAUSED}.get(done.status, INCOMPLETE)
+
+
+def _is_answered(agent: "Agent", task_id: str, question: "Question") -> bool:
+    """Asks at the terminal. Ctrl-C or Ctrl-D leaves the task paused."""
+    click.echo(shown(question.text), err=True)
+    agree, choice = True, ""
+    try:
+        if count := len(question.options):
+            choice = str(click.prompt(say("Which", "请选择"), type=click.IntRange(1, count), err=True))
+        else:
+            agree = click.confirm(say("Allow it?", "是否允许？"), err=True)
+    except click.Abort:
+        click.echo(err=True)
+        return False
+    # By its id: the task may have been answered elsewhere meanwhile, and have come to another question.
+    agent.answer(task_id, agree=agree, choice=choice, question_id=question.id)
+    return True
 
 
 def _print_task(task: "Task", test: bool = False) -> None:
@@ -75,7 +82,12 @@ def _print_task(task: "Task", test: bool = False) -> None:
     if question := task.question:
         click.echo(shown(question.text), err=True)
         again = f"youju run --resume {task.id}" + " --test" * test
-        decide = f"{again} --choose N" if question.options else f"youju review confirm {question.id}; {again}"
+        if question.options:
+            decide = f"{again} --choose N"
+        elif test:  # Its queue is in a library of its own.
+            decide = say(f"at a terminal, {again}", f"在终端中运行 {again}")
+        else:
+            decide = f"youju review confirm {question.id}; {again}"
         warn(say(f"Paused for a person. To allow it: {decide}", f"已暂停，等待审定。如同意：{decide}"))
     else:
         click.secho(

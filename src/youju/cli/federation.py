@@ -5,9 +5,8 @@ from typing import Any
 
 import click
 
-from youju.cli.agent import PAUSED
 from youju.cli.options import library_option, limit_option, open_library, reporting
-from youju.cli.output import INCOMPLETE, one_line, print_json, shown, warn
+from youju.cli.output import INCOMPLETE, PAUSED, one_line, print_json, shown, warn
 from youju.language import say
 
 

@@ -1,4 +1,4 @@
-"""Commands that connect the library to an agent's host."""
+"""Commands that serve the library, or connect it to an agent's host."""
 
 import os
 import sys
@@ -7,9 +7,12 @@ from pathlib import Path
 
 import click
 
-from youju.cli.options import library_option, offline_option, open_library
+from youju.cli.options import library_option, offline_option, open_library, project_option
 from youju.cli.output import one_line
 from youju.language import say
+
+_host_option = click.option("--host", default="127.0.0.1", show_default=True)
+_port_option = click.option("--port", default=8765, show_default=True, type=click.IntRange(0, 65535))
 
 
 @click.command(
@@ -20,14 +23,9 @@ from youju.language import say
     is_flag=True,
     help=say("Streamable HTTP at /mcp, in place of stdio.", "改用 /mcp 上的 HTTP，而非标准输入输出。"),
 )
-@click.option("--host", default="127.0.0.1", show_default=True)
-@click.option("--port", default=8765, show_default=True, type=click.IntRange(0, 65535))
-@click.option(
-    "--project",
-    envvar="CLAUDE_PROJECT_DIR",
-    metavar="FOLDER",
-    help=say("Default: the working folder's repository.", "默认为当前目录所在的仓库。"),
-)
+@_host_option
+@_port_option
+@project_option("CLAUDE_PROJECT_DIR")
 @click.option("--session", metavar="ID", help=say("Default: a new one.", "默认新建一个。"))
 @offline_option
 @library_option
@@ -85,8 +83,8 @@ def connect_command(host: str, write: bool, folder: Path | None, profile: str) -
 
 
 @click.command("serve", help=say("Open the reading room, the HTTP API and MCP.", "启动网页阅览室、HTTP 接口和 MCP。"))
-@click.option("--host", default="127.0.0.1", show_default=True)
-@click.option("--port", default=8765, show_default=True, type=click.IntRange(0, 65535))
+@_host_option
+@_port_option
 @click.option(
     "--public-host",
     "public_hosts",

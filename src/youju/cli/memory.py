@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from youju.cli.options import library_option, limit_option, open_library, reporting
+from youju.cli.memory_output import print_clusters, print_memories, print_opened, print_saved, print_status
+from youju.cli.options import library_option, limit_option, open_library, project_option, reporting, yes_option
 from youju.cli.output import one_line, print_json, shown
 from youju.language import say
 from youju.memory.context import KINDS, LAYERS, LINK_KINDS
@@ -19,14 +20,6 @@ if TYPE_CHECKING:
 
 _layer_option = click.option("--layer", type=click.Choice(LAYERS))
 _kind_option = click.option("--kind", type=click.Choice(KINDS))
-_STATUSES = {
-    "earlier": "已过时",
-    "pending": "待审",
-    "replaced": "旧版",
-    "removed": "已移除",
-    "rejected": "已驳回",
-    "unconfirmed": "未确认",
-}
 
 
 @click.group("memory", help=say("Keep and recall memories. REF is an id or a title.", "存取记忆。REF 是编号或标题。"))
@@ -40,11 +33,7 @@ def _command(name: str, english: str, chinese: str, show: Callable[[Any], None] 
 
     def register(function: Any) -> Any:
         @memory_command.command(name, help=say(english, chinese))
-        @click.option(
-            "--project",
-            metavar="FOLDER",
-            help=say("Default: the working folder's repository.", "默认为当前目录所在的仓库。"),
-        )
+        @project_option()
         @click.option(
             "--session",
             metavar="ID",
@@ -65,40 +54,11 @@ def _command(name: str, english: str, chinese: str, show: Callable[[Any], None] 
                         f"在项目 {where} 和全局层中都没有找到记忆。",
                     )
                 )
-            print_json(result) if as_json else (show or _print_memories)(result)
+            print_json(result) if as_json else (show or print_memories)(result)
 
         return run
 
     return register
-
-
-def _print_memories(memories: Memory | Sequence[Memory], indent: str = "") -> None:
-    for one in [memories] if isinstance(memories, Memory) else memories:
-        states = [one.status] * (one.status != "current") + ["unconfirmed"] * (
-            not one.confirmed and one.status != "pending"
-        )
-        about = " · ".join(
-            filter(
-                None,
-                [
-                    one.at[:10],
-                    one.speaker,
-                    one.kind,
-                    one.layer,
-                    *(say(state, _STATUSES[state]) for state in states),
-                    one.via,
-                ],
-            )
-        )
-        click.echo(f"{indent}#{one.id} {one_line(f'{one.title}: ' * bool(one.title) + one.text)}")
-        notes = [
-            f"{day['words']} = {day['first']}" + f"…{day['last']}" * (day["last"] != day["first"]) for day in one.dates
-        ]
-        notes += [
-            say(f"“{words}” is superseded by #", f"“{words}”已被取代，见 #") + str(one.superseded_by)
-            for words in one.outdated
-        ]
-        click.secho(f"{indent}   {one_line('; '.join([about, *notes]))}", dim=True)
 
 
 def _text(words: Sequence[str]) -> str:
@@ -109,18 +69,11 @@ def _text(words: Sequence[str]) -> str:
     return with_newlines(decode(sys.stdin.buffer.read(2**20))).strip()
 
 
-def _print_saved(saved: dict[str, Any]) -> None:
-    _print_memories(Memory(**{name: value for name, value in saved.items() if name != "suggestions"}))
-    if saved["suggestions"]:
-        click.echo(say("You might link it to:", "可以考虑连接到："))
-        _print_memories(saved["suggestions"], "  ")
-
-
 @_command(
     "store",
     "Store a memory word for word. `-` reads it from stdin.",
     "原样存入一条记忆。`-` 表示从标准输入读取。",
-    _print_saved,
+    print_saved,
 )
 @click.argument("text", nargs=-1, required=True)
 @click.option("--title")
@@ -174,23 +127,13 @@ def _cues(memory: "Memories", prompt: tuple[str, ...]) -> str:
     return memory.cues(_text(prompt))
 
 
-def _print_opened(opened: Any) -> None:
-    _print_memories(opened.memory)
-    if opened.memory.summary:
-        click.echo(f"   {one_line(opened.memory.summary)}")
-    for link in opened.links:
-        _print_memories(link.memory, f"  {'→' if link.direction == 'to' else '←'} {link.kind} ")
-    for version in opened.history:
-        _print_memories(version, "  ")
-
-
-@_command("open", "One memory, with its links and history.", "查看一条记忆及其连接和历史。", _print_opened)
+@_command("open", "One memory, with its links and history.", "查看一条记忆及其连接和历史。", print_opened)
 @click.argument("ref")
 def _open(memory: "Memories", ref: str) -> object:
     return memory.open(ref)
 
 
-@_command("link", "Link two memories.", "连接两条记忆。", _print_opened)
+@_command("link", "Link two memories.", "连接两条记忆。", print_opened)
 @click.argument("origin", metavar="REF")
 @click.argument("target", metavar="REF")
 @click.option("--kind", type=click.Choice(LINK_KINDS), default="references")
@@ -246,10 +189,10 @@ def _counted(english: str, chinese: str) -> Callable[[Any], None]:
     _counted("Erased: {}.", "已彻底删除 {} 条。"),
 )
 @click.argument("refs", nargs=-1, required=True, metavar="REF...")
-@click.option("--yes", "-y", is_flag=True, help=say("Do not ask first.", "不再确认。"))
+@yes_option
 def _erase(memory: "Memories", refs: tuple[str, ...], yes: bool) -> dict[str, int]:
     if sys.stdin.isatty() and not yes:
-        _print_memories([memory.open(ref).memory for ref in refs])
+        print_memories([memory.open(ref).memory for ref in refs])
         if not click.confirm(say("This cannot be undone. Erase?", "此操作无法撤销。确定删除吗？")):
             return {"count": 0}
     return {"count": memory.erase(*refs)}
@@ -276,7 +219,7 @@ def _verify(memory: "Memories", claim: tuple[str, ...]) -> object:
     "respond",
     "The confirmed cards for a situation.",
     "给出适用于某种情形的已确认卡片。",
-    lambda one: _print_memories(one.cards) if one.cards else click.echo(one.note),
+    lambda one: print_memories(one.cards) if one.cards else click.echo(one.note),
 )
 @click.argument("condition", nargs=-1, required=True)
 def _respond(memory: "Memories", condition: tuple[str, ...]) -> object:
@@ -289,52 +232,23 @@ def _distil(memory: "Memories", thread: str) -> list[Memory]:
     return memory.distil(thread)
 
 
-def _print_status(status: Any) -> None:
-    names = {
-        "project": "项目",
-        "session": "会话",
-        "layers": "分层",
-        "kinds": "类别",
-        "pending": "待审",
-        "removed": "已移除",
-        "gaps": "缺口",
-        "wordings": "学到的说法",
-    }
-    for name, value in asdict(status).items():
-        said = ", ".join(f"{key} {one}" for key, one in value.items()) if isinstance(value, dict) else str(value)
-        click.echo(f"{say(name, names[name])}: {one_line(said) or '—'}")
-
-
-@_command("status", "Counts, gaps and learnt wordings.", "显示数量、缺口和学到的说法。", _print_status)
+@_command("status", "Counts, gaps and learnt wordings.", "显示数量、缺口和学到的说法。", print_status)
 def _status(memory: "Memories") -> object:
     return memory.status()
 
 
-@_command("unbridge", "Take away a learnt wording.", "去掉一个学到的说法。", _print_status)
+@_command("unbridge", "Take away a learnt wording.", "去掉一个学到的说法。", print_status)
 @click.argument("wording")
 def _unbridge(memory: "Memories", wording: str) -> object:
     memory.unbridge(wording)
     return memory.status()
 
 
-def _print_clusters(found: Any) -> None:
-    for one in found.clusters:
-        click.echo(f"{one.number}. {one_line(' '.join(one.terms))}: {' '.join(f'#{ref}' for ref in one.members)}")
-    for one in found.bridges:
-        click.echo(
-            say("Bridge ", "桥 ") + f"{one.clusters[0]}–{one.clusters[1]}: #{one.origin} {one.kind} #{one.target}"
-        )
-    if not found.clusters:
-        click.echo(
-            say("No memories are alike enough. Try a lower --resolution.", "没有足够相似的记忆。可调低 --resolution。")
-        )
-
-
 @_command(
     "clusters",
     "Group the memories, and show the links between groups.",
     "把记忆分簇，并显示簇间的桥。",
-    _print_clusters,
+    print_clusters,
 )
 @click.option(
     "--resolution", default=1.0, show_default=True, help=say("Higher gives smaller groups.", "越高则簇越小。")

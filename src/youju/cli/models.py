@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from youju.cli.options import collections_option, library_option, open_library, reporting
+from youju.cli.options import collections_option, library_option, open_library, reporting, yes_option
 from youju.cli.output import INCOMPLETE, one_line, print_json, progress_bar, warn
 from youju.language import say
 from youju.models.usage import Usage
@@ -72,7 +72,7 @@ def spent(usage: Usage) -> str:
     "--retry", is_flag=True, help=say("Also passages that were refused or failed.", "包括被拒绝或失败的段落。")
 )
 @click.option("--dry-run", is_flag=True, help=say("Only show the estimate.", "只显示估算。"))
-@click.option("--yes", "-y", is_flag=True, help=say("Do not ask first.", "不再确认。"))
+@yes_option
 @collections_option
 @reporting
 def extract_command(

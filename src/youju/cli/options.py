@@ -70,6 +70,16 @@ relation_option = click.option(
     metavar="KIND",
     help=say("Only this kind of relation, such as taught. May be repeated.", "只看这种关系，如 翻译。可重复使用。"),
 )
+yes_option = click.option("--yes", "-y", is_flag=True, help=say("Do not ask first.", "不再确认。"))
+
+
+def project_option(envvar: str | None = None) -> Callable[[Command], Command]:
+    return click.option(
+        "--project",
+        envvar=envvar,
+        metavar="FOLDER",
+        help=say("Default: the working folder's repository.", "默认为当前目录所在的仓库。"),
+    )
 
 
 def limit_option(default: int) -> Callable[[Command], Command]:

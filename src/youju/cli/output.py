@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 # Exit statuses. "No evidence" is a result, and exits with 0.
 INCOMPLETE = 1
 REFUSED = 2
+PAUSED = 3
 INTERRUPTED = 130
 
 _CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160), *range(0x202A, 0x202F)], "\ufffd")

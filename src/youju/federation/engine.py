@@ -47,8 +47,7 @@ class Engine:
 
     def offered(self, settings: Settings) -> list[catalogue.Dimension]:
         known = catalogue.defined(self.store.shelf)
-        for name in settings.dimensions:
-            catalogue.lineage(known, name)
+        catalogue.require(known, settings.dimensions)
         return [known[name] for name in settings.dimensions or known]
 
     def offer(self, settings: Settings) -> Offer:

@@ -1,9 +1,7 @@
 """The gateway: plain language in, a message out."""
 
 import re
-import threading
 from collections.abc import Collection, Mapping
-from concurrent.futures import Future
 from contextlib import suppress
 from importlib import import_module
 from typing import NamedTuple
@@ -16,6 +14,7 @@ from youju.models.caller import Caller, Prompt
 from youju.search.query import checked
 from youju.text.fold import fold
 from youju.text.terms import key_of
+from youju.threads import in_thread
 
 ADDS_DIMENSION, ACTIVATES = 0.9, 0.7
 _MODEL_SECONDS = 0.2
@@ -85,17 +84,8 @@ def _in_time(text: str, dimensions: Mapping[str, Dimension], caller: Caller) -> 
     if embeds:
         caller.embedder()  # A missing extra is reported, where a model that fails is passed over.
     import_module("youju.models.connection")  # Loading the client is not the model's time.
-    answer: Future[tuple[Scores, str] | None] = Future()
-
-    def ask() -> None:
-        with suppress(YoujuError):
-            return answer.set_result((_by_vectors if embeds else _by_model)(text, dimensions, caller))
-        return answer.set_result(None)
-
-    # A daemon, so that a slow model does not keep the command from ending.
-    threading.Thread(target=ask, daemon=True).start()
-    with suppress(TimeoutError):
-        return answer.result(_MODEL_SECONDS)
+    with suppress(TimeoutError, YoujuError):
+        return in_thread(lambda: (_by_vectors if embeds else _by_model)(text, dimensions, caller), _MODEL_SECONDS)
     return None
 
 

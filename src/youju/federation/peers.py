@@ -1,6 +1,5 @@
 """This agent's settings, its peers, and the keys that it shares with them."""
 
-import os
 import re
 import secrets
 from pathlib import Path
@@ -10,6 +9,7 @@ from urllib.parse import quote
 from youju.addresses import is_private_line
 from youju.errors import InvalidInput
 from youju.federation.message import AGENT_ID
+from youju.saving import save
 from youju.settings_file import Types, bad_setting, checked_table, read_text, section, settings_path
 
 REMOTE_TOOLS = ("ask", "查知识", "web_search", "delegate")
@@ -107,6 +107,4 @@ def retire_keys(peer: str) -> None:
 
 def _keep(peer: str, keys: list[str]) -> None:
     (path := _key_file(peer)).parent.mkdir(0o700, parents=True, exist_ok=True)
-    (partial := path.with_suffix(f".{os.getpid()}.key")).touch(0o600)
-    partial.write_text("".join(f"{key}\n" for key in keys), encoding="ascii")
-    partial.replace(path)
+    save(path, "".join(f"{key}\n" for key in keys), mode=0o600)

@@ -1,7 +1,9 @@
 """Choose who gets a message: one agent, any that fits, or all that fit."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from typing import TypeVar
 
 from youju.errors import InvalidInput
 from youju.federation import registry
@@ -12,6 +14,9 @@ from youju.federation.peers import Settings
 from youju.federation.replies import Delivery, Reply
 from youju.language import say
 from youju.store.store import Store
+from youju.threads import in_thread
+
+Result = TypeVar("Result")
 
 
 class Router:
@@ -85,19 +90,28 @@ class Router:
 
 
 def deliver(store: Store, settings: Settings, message: Message, request: Request) -> Delivery:
-    async def run() -> Delivery:
-        async with Courier(store, settings) as courier:
-            return await Router(store, settings, courier).deliver(message, request)
-
-    return asyncio.run(run())
+    return _routed(store, settings, lambda router: router.deliver(message, request))
 
 
 def survey(store: Store, settings: Settings) -> tuple[list[Offer], dict[str, str]]:
     """The peers that are up, and why the others are not."""
 
-    async def run() -> tuple[list[Offer], dict[str, str]]:
-        async with Courier(store, settings) as courier:
-            router = Router(store, settings, courier)
-            return await router.offers(), router.unanswered
+    async def look(router: Router) -> tuple[list[Offer], dict[str, str]]:
+        return await router.offers(), router.unanswered
 
-    return asyncio.run(run())
+    return _routed(store, settings, look)
+
+
+def _routed(store: Store, settings: Settings, work: Callable[[Router], Awaitable[Result]]) -> Result:
+    async def run() -> Result:
+        async with Courier(store, settings) as courier:
+            return await work(Router(store, settings, courier))
+
+    # A thread holds one event loop, and a notebook's is running already.
+    return in_thread(lambda: asyncio.run(run())) if _is_in_event_loop() else asyncio.run(run())
+
+
+def _is_in_event_loop() -> bool:
+    with suppress(RuntimeError):
+        return asyncio.get_running_loop().is_running()
+    return False

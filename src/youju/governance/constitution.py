@@ -85,5 +85,9 @@ def amended(text: str, clauses: Mapping[str, str]) -> str:
     return changed.rstrip("\n") + "\n" + _lines({name: clause for name, clause in clauses.items() if name not in held})
 
 
+def on_one_line(clauses: Mapping[str, str]) -> str:
+    return "; ".join(f"[{name}] {text}" for name, text in clauses.items())
+
+
 def _lines(clauses: Mapping[str, str]) -> str:
     return "".join(f"- [{name}] {text}\n" for name, text in clauses.items() if text)

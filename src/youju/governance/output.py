@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 
+from youju.paths import printable
 from youju.settings_file import read_toml
 from youju.text.fold import fold
 from youju.text.secrets import REMOVED, without_secrets
@@ -23,7 +24,7 @@ class OutputFilter:
         self._blocked = [fold(word) for word in blocked_words if word]
 
     def __call__(self, text: str) -> str:
-        text = text.encode(errors="replace").decode().replace("\0", "")
+        text = printable(text).replace("\0", "")
         for key in self._keys:
             text = text.replace(key, REMOVED)
         for word in self._blocked:

@@ -10,6 +10,7 @@ from pathlib import Path
 from youju.errors import LibraryUnavailable
 from youju.governance.edition import agent_settings
 from youju.language import say
+from youju.saving import save
 from youju.settings_file import settings_path
 from youju.store.review import AuditRow
 
@@ -17,6 +18,7 @@ from youju.store.review import AuditRow
 class Seals:
     def __init__(self, identity: str) -> None:
         self._folder = Path(settings_path()).with_name("audit")
+        self._key = self._folder / "key"
         self._ends = self._folder / f"{identity}.json"
 
     def is_on(self) -> bool:
@@ -24,7 +26,7 @@ class Seals:
         return self._ends.exists() or agent_settings().is_organisation
 
     def seal(self, chain_hash: str) -> str:
-        key = self._folder / "key"
+        key = self._key
         try:
             if not key.exists():
                 self._folder.mkdir(0o700, parents=True, exist_ok=True)
@@ -42,7 +44,7 @@ class Seals:
 
     def require_key_of(self, chain_hash: str, seal: str) -> None:
         """Among several hosts, one with a key of its own would make the others' entries look forged."""
-        key = self._folder / "key"
+        key = self._key
         if not (key.exists() and hmac.compare_digest(seal, self.seal(chain_hash))):
             raise LibraryUnavailable(
                 f"The log is sealed with another host's key, so nothing was done. Copy that key to {key}.",
@@ -54,10 +56,7 @@ class Seals:
         first, last, _ = self._noted() or (entry.id, 0, "")
         if entry.id > last:
             with suppress(OSError):
-                (partial := self._ends.with_suffix(f".{os.urandom(4).hex()}")).write_text(
-                    json.dumps([first, entry.id, entry.hash]), encoding="ascii"
-                )
-                partial.replace(self._ends)
+                save(self._ends, json.dumps([first, entry.id, entry.hash]))
 
     def was_cut(self, hash_at: Callable[[int], str | None]) -> bool:
         noted = self._noted()
@@ -67,7 +66,7 @@ class Seals:
         first = min([one.id for one in entries if one.seal] + [*(self._noted() or ())[:1]], default=0)
         if not first:
             return []
-        if not (self._folder / "key").exists():
+        if not self._key.exists():
             return [
                 say(
                     f"The log is keyed, and {self._folder} has no key.",

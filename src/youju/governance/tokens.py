@@ -13,6 +13,10 @@ from youju.store.store import Store
 from youju.store.tokens import TokenRow
 
 
+def new_token() -> str:
+    return f"yj_{secrets.token_urlsafe(24)}"
+
+
 def _digest(token: str) -> str:
     # A token is 192 random bits, so it needs no salt and no slow hash.
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
@@ -30,7 +34,7 @@ def issue(store: Store, name: str, role: str, collections: Sequence[str], per_mi
             "An administrator sees every collection. Leave out --collection.",
             "管理员可见全部文集。请去掉 --collection。",
         )
-    digest = _digest(token := f"yj_{secrets.token_urlsafe(24)}")
+    digest = _digest(token := new_token())
     row = TokenRow(digest[:8], name, role, tuple(sorted(set(collections))), per_minute, audit.now(), "")
     with store.writing():
         store.tokens.add(digest, row)

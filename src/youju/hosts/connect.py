@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import yaml
 
 from youju.errors import InvalidInput
+from youju.saving import save
 
 # -P keeps a project's own modules from standing in for ours.
 _PROGRAM = [sys.executable, "-P", "-m", "youju"]
@@ -70,10 +71,7 @@ def write(wanted: list[Edit]) -> None:
             merged += [(path.resolve(), new)] if (new := merge(old)) != old else []
         for path, new in merged:
             path.parent.mkdir(parents=True, exist_ok=True)
-            partial = path.with_name(f".{path.name}.youju")
-            partial.touch(path.stat().st_mode & 0o777 if path.exists() else 0o666)
-            partial.write_text(new, encoding="utf-8")
-            partial.replace(path)
+            save(path, new)
     except (OSError, ValueError, AttributeError, TypeError, yaml.YAMLError) as error:
         cause = type(error).__name__  # The message may quote a key from the file.
         raise InvalidInput(

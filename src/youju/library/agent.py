@@ -71,9 +71,7 @@ class Agent:
                 f"The workspace {folder} is no folder. Create it first.", f"工作区 {folder} 不是文件夹。请先创建。"
             )
         self._library.person.require("guest" if remote else "administrator")
-        known = catalogue.defined(self._store.shelf)
-        for name in dimensions:
-            catalogue.lineage(known, name)
+        catalogue.require(catalogue.defined(self._store.shelf), dimensions)
         archive.age(self._records)
         about = {
             "input": self._filter()(checked(task)),
@@ -102,12 +100,22 @@ class Agent:
         self._library.person.require("administrator")
         if not (question := self.task(task_id).question):
             raise InvalidInput("The task is not waiting for an answer.", "任务并未在等待答复。")
+        if question_id not in ("", question.id):
+            raise InvalidInput(
+                f"That question was answered elsewhere. See the next with `youju run --resume {task_id}`.",
+                f"这项请示已在别处答复。可用 `youju run --resume {task_id}` 查看下一项。",
+            )
+        if choice and not question.options:
+            raise InvalidInput(
+                f"This question has no options. Confirm or reject {question.id} in `youju review`.",
+                f"这项请示没有选项。请在 `youju review` 中确认或驳回 {question.id}。",
+            )
         numbered = {str(number): option for number, option in enumerate(question.options, 1)}
-        if choice and numbered and choice not in (*numbered, *question.options):
+        if choice and choice not in (*numbered, *question.options):
             raise InvalidInput(f"Choose from 1 to {len(numbered)}.", f"请在 1 到 {len(numbered)} 之间选择。")
         changes = {"choice": numbered.get(choice, choice)} if choice else {}
         Queue(self._records, [TaskReview(self._records, self._owner)], self._owner).decide(
-            [question_id or question.id], "confirm" if agree else "reject", changes
+            [question.id], "confirm" if agree else "reject", changes
         )
 
     def task(self, task_id: str) -> Task:

@@ -47,13 +47,20 @@ class Files:
         elif name == constitution.FILE:
             constitution.checked(text, name)
         elif name.startswith(catalogue.FOLDER):
-            new = catalogue.parse(text, name)
-            catalogue.checked(catalogue.defined(self._shelf) | {new.name: new})
+            catalogue.check_change(self._shelf, name, catalogue.parse(text, name))
         self._shelf.write(name, data)
 
     def remove(self, name: str) -> None:
         self.read(name)
+        # Where the dimensions are at fault already, removing a file may be what mends them.
+        if name.startswith(catalogue.FOLDER) and self._has_sound_dimensions():
+            catalogue.check_change(self._shelf, name, None)
         self._shelf.write(name, None)
+
+    def _has_sound_dimensions(self) -> bool:
+        with suppress(InvalidInput):
+            return bool(catalogue.defined(self._shelf))
+        return False
 
 
 def _checked(name: str) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from youju.governance.people import Person
 from youju.models.caller import Caller
-from youju.search.options import scope_of
+from youju.search.options import checked_range, scope_of
 from youju.store.model_work import UsageRow
 from youju.store.store import Store
 
@@ -15,11 +15,10 @@ if TYPE_CHECKING:
     from youju.ingest.embedding import EmbedReport
     from youju.ingest.model_extraction import Estimate, ExtractReport
     from youju.ingest.report import Progress
+    from youju.library import Collections
     from youju.models.choices import Choices
     from youju.models.probe import Probe
     from youju.models.setup import Role
-
-Collections = str | Sequence[str] | None
 
 
 class Models:
@@ -85,7 +84,6 @@ class Models:
     ) -> ExtractReport:
         """Have a model read passages for relations and claims. `retry` includes those refused or failed before."""
         from youju.ingest.model_extraction import Limits, extract
-        from youju.search.options import checked_range
 
         self._person.require_all()
         limits = Limits(

@@ -26,7 +26,7 @@ class Review:
         self._person = person
 
     def waiting(self) -> list[Item]:
-        """Pending memories, relations whose quote is lost, and readers' corrections."""
+        """Paused tasks, proposals, pending memories, relations whose quote is lost, and readers' corrections."""
         return self._queue().waiting()
 
     def relations(
@@ -109,7 +109,8 @@ class Review:
 
     def _queue(self) -> Queue:
         store, name = self._store, self._person.name
-        handlers: list[Handler] = [MemoryReview(store, name), RelationReview(self._network(), QuoteFinder(store).find)]
+        network = Network(store, Scope(), shares=False)
+        handlers: list[Handler] = [MemoryReview(store, name), RelationReview(network, QuoteFinder(store).find)]
         if self._person.may("administrator"):
             handlers[:0] = [TaskReview(store, name or None), ProposalReview(store)]
         return Queue(store, handlers, name, only_own=not self._person.may("administrator"))

@@ -9,6 +9,7 @@ import tomlkit
 
 from youju.errors import InvalidInput
 from youju.models.setup import ROLES, Role, Setup, known_providers, model_named
+from youju.saving import save
 from youju.settings_file import read_text, settings_path, switch
 
 
@@ -43,8 +44,7 @@ def choose(offline: bool | None, roles: Mapping[Role, Sequence[str]]) -> None:
         for role, names in roles.items():
             settings.setdefault("roles", tomlkit.table())[role] = list(names)
         path.parent.mkdir(parents=True, exist_ok=True)
-        (partial := path.with_suffix(f".{os.urandom(4).hex()}")).write_text(tomlkit.dumps(settings), encoding="utf-8")
-        partial.replace(path)
+        save(path, tomlkit.dumps(settings))
     except OSError as error:
         raise InvalidInput(
             f"Cannot write {path} ({error.strerror}). Edit it on the server.",

@@ -2,9 +2,7 @@
 
 import json
 import re
-import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -15,6 +13,7 @@ from youju.models.failures import CallFailed
 from youju.models.providers import Provider, failure_of
 from youju.models.replies import Shape, json_schema
 from youju.models.setup import Model
+from youju.threads import in_thread
 
 # The last is for an address or key with characters that HTTP cannot carry.
 _NEVER_REACHED = (httpx2.ConnectError, httpx2.InvalidURL, httpx2.LocalProtocolError, UnicodeError)
@@ -76,7 +75,8 @@ def _post(provider: Provider, key: str, path: str, body: dict[str, Any], seconds
 
     failed = None
     try:
-        response = _within(seconds, send)
+        # The client's limit is on each read, so a server that trickles bytes would never meet it.
+        response = in_thread(send, seconds)
     except (TimeoutError, httpx2.TimeoutException):
         failed = CallFailed("transient", f"no reply in {seconds:.2g} s")
     except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
@@ -85,20 +85,6 @@ def _post(provider: Provider, key: str, path: str, body: dict[str, Any], seconds
     if failed:
         raise failed  # Out here, so that the error, which holds the request's headers, is not chained to it.
     return _body(provider, key, response)
-
-
-def _within(seconds: float, call: Callable[[], httpx2.Response]) -> httpx2.Response:
-    """The client's limit is on each read, so a server that trickles bytes would never meet it."""
-    outcome: Future[httpx2.Response] = Future()
-
-    def run() -> None:
-        try:
-            outcome.set_result(call())
-        except Exception as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return outcome.result(seconds)
 
 
 def _body(provider: Provider, key: str, response: httpx2.Response) -> Any:

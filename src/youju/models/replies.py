@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from youju.models.failures import CallFailed
+from youju.paths import printable
 
 # A shape is str, int, bool, or dict for any object; a tuple of the strings allowed; [shape]; or {key: shape}.
 Shape = Any
@@ -67,7 +68,7 @@ def _conformed(value: Any, shape: Shape) -> Any:
     if shape is int and isinstance(value, str) and (digits := re.fullmatch(r"\[?E?(\d{1,9})\]?", value)):
         return int(digits[1])
     if shape is str and isinstance(value, str):
-        return value.encode(errors="replace").decode()
+        return printable(value)
     if (value in shape) if isinstance(shape, tuple) else (type(value) is shape):
         return value
     raise ValueError(shape)

@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 from youju.errors import LibraryUnavailable, NameTaken, NotAllowed, UnknownEntity, UnknownSource, YoujuError
 from youju.library import Library
 from youju.models.failures import ModelUnavailable
+from youju.paths import printable
 from youju.server import room
 from youju.server.api import documents, knowledge, memories, tasks
 from youju.server.api.common import Problem
@@ -53,7 +54,7 @@ async def _explain(request: Request, error: Exception) -> Response:
         status, reason = next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), 400), str(error)
     if status == 403 and request.state.person.role == "guest":
         status, headers = 401, {"www-authenticate": "Bearer"}
-    reason = reason.encode(errors="replace").decode()
+    reason = printable(reason)
     if request.scope["path"].startswith(("/api/", "/mcp")):
         return JSONResponse({"error": reason}, status, headers)
     return failure_page(request, status, reason, getattr(error, "candidates", ()))

@@ -1,7 +1,6 @@
 """Listen on a port."""
 
 import os
-import secrets
 import socket
 from collections.abc import Callable, Sequence
 
@@ -9,6 +8,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from youju.errors import InvalidInput
+from youju.governance.tokens import new_token
 from youju.library import Library
 from youju.server.guard import Access, Guard
 
@@ -16,7 +16,7 @@ _SHORTEST_TOKEN = 16
 
 
 def access_for(library: Library, host: str, public_hosts: Sequence[str] = ()) -> Access:
-    token = os.environ.get("YOUJU_TOKEN") or f"yj_{secrets.token_urlsafe(24)}"
+    token = os.environ.get("YOUJU_TOKEN") or new_token()
     if len(token) < _SHORTEST_TOKEN or not (token.isascii() and token.replace("-", "").replace("_", "").isalnum()):
         raise InvalidInput(
             f"YOUJU_TOKEN needs at least {_SHORTEST_TOKEN} letters and digits. Unset it to have one made.",
