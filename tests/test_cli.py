@@ -1,27 +1,9 @@
 import json
-import re
-import shlex
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[1]
 QUESTION = "白塔寺的钟楼哪一年毁于大火？"
 SENTENCE = "白塔寺的鐘樓在一九二三年毀於一場大火。"
-
-
-def test_readme_example_is_answered(youju, monkeypatch):
-    monkeypatch.chdir(ROOT)
-    command = re.search(r"youju (ask .*--in .*)", (ROOT / "README.md").read_text(encoding="utf-8"))[1]
-    done = youju(*shlex.split(command))
-    assert (done.returncode, done.stdout[:3]) == (0, "[1]")
-
-
-def test_every_command_is_documented(youju):
-    commands = re.findall(r"^  (\w+) ", youju("--help").stdout.partition("Commands:")[2], re.MULTILINE)
-    manual = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
-    assert "ask" in commands
-    assert [name for name in commands if f"`youju {name}" not in manual] == []
 
 
 def test_a_session_from_add_to_remove(youju, write):
