@@ -114,7 +114,7 @@ def fuller_titles(routing: Routing, network: Network, kind: str) -> list[Entity]
     title = frame.names[0]
     if len(title) < _SHORTEST_TITLE or all(one.type != "work" for one in named(title)):
         return []
-    keys = network.graph.keys(containing=title[:-1], lengths=(len(title) + 1, len(title) + 2))
+    keys = network.identities.keys(containing=title[:-1], lengths=(len(title) + 1, len(title) + 2))
     works = dict.fromkeys(one for key in keys if key[-1] == title[-1] for one in named(key) if one.type == "work")
     answering = [one for one in works if _asked(frame, network, one, set(), kind)]
     return sorted(answering, key=lambda one: -one.sources)[:_MOST_SIMILAR_TITLES]

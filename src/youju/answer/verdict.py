@@ -1,6 +1,6 @@
 """Judge whether the best sentence's passage answers the question, or only resembles it."""
 
-from math import exp, log
+from math import log
 from typing import NamedTuple
 
 from youju.answer.question import Question, held_share
@@ -108,7 +108,7 @@ def verdict_features(question: Question, best: Candidate) -> VerdictFeatures:
 def confidence(question: Question, best: Candidate) -> float:
     """The estimated chance that the sentence's passage answers the question."""
     features = verdict_features(question, best)
-    chance = 1 / (1 + exp(-max(-30.0, MODELS["verdict"](features))))
+    chance = MODELS["verdict"].chance(features)
     # The fit has seen few questions as short as "X生于哪里". With so few words, what the sentence holds must decide.
     if len(question.words) == 1 and features.lacks_kind:
         return min(chance, 1 - _PLAIN_CASE)

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Literal
 
 from youju.errors import InvalidInput, UnreadableFile
@@ -56,6 +58,13 @@ class DraftReport:
     path: str
     sentences: tuple[DraftSentence, ...]
     counts: dict[str, int]  # Of sentences by status, and of `quotations` and those `misquoted`.
+
+
+def verify_text(text: str, view: View) -> DraftReport:
+    """Pasted text is read as a Markdown file would be."""
+    with TemporaryDirectory() as scratch:
+        (draft := Path(scratch, "draft.md")).write_text(text, encoding="utf-8-sig", errors="replace")
+        return replace(verify_draft(str(draft), view), path="")
 
 
 def verify_draft(path: str, view: View) -> DraftReport:

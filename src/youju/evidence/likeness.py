@@ -1,7 +1,7 @@
 """How likely it is that a source states a claim, from the way the claim lies over it."""
 
 from itertools import groupby, pairwise
-from math import exp, log1p
+from math import log1p
 from typing import NamedTuple
 
 from youju.evidence.alignment import Alignment, Block
@@ -114,7 +114,7 @@ def claim_features(aligned: Alignment) -> ClaimFeatures:
 
 
 def likelihood(aligned: Alignment) -> float:
-    return 1 / (1 + exp(-max(-30.0, MODELS["claim"](claim_features(aligned)))))
+    return MODELS["claim"].chance(claim_features(aligned))
 
 
 def _substitution_features(aligned: Alignment) -> tuple[float, float, float]:

@@ -44,9 +44,7 @@ class GraphHealth:
 
 
 def all_entities(network: Network) -> list[Entity]:
-    identities = network.identities
-    identities.load_whole(keys := network.graph.keys())
-    return sorted({entity for key in keys for entity in identities.named(key)}, key=lambda entity: entity.id)
+    return network.identities.all_named(network.identities.keys())
 
 
 def health(network: Network) -> GraphHealth:

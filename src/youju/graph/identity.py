@@ -6,7 +6,7 @@ whatever order the sources came in, and nothing of a removed source lingers.
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from youju.graph.keys import name_key
@@ -22,20 +22,42 @@ _SMALL_LIBRARY_SOURCES = 200
 _ALIAS_OUTWEIGHS_OWNER = 6
 _KINDS_APART = {"person": "person", "place": "place", "organization": "place", "work": "work"}
 _LONGEST_CHAIN = 8
+_KEYS_AT_ONCE = 500
+_NO_GROUPS: dict[str, str] = {}
+_MOST_KNOWN = 300_000  # Questions name no end of things that are not there.
+
+
+class _Known:
+    """Conclusions that requests share until the graph changes. A hub has many rows, and stands beside most entities.
+
+    Threads share them too, so each entry is stored whole.
+    """
+
+    def __init__(self) -> None:
+        self.groups: dict[str, dict[str, str]] = {}
+        self.as_alias: dict[str, list[tuple[int, AliasRow]]] = {}
+        self.final: dict[str, str] = {}
+        self.keys: dict[str, list[str]] = {}
+        self.named: dict[str, list[Entity]] = {}
+        self.entities: dict[str, Entity | None] = {}
 
 
 class Identities:
     """Reads each name's rows once, so make a new one for each request."""
 
-    def __init__(self, store: Store, scope: Scope) -> None:
+    def __init__(self, store: Store, scope: Scope, *, shares: bool = True) -> None:
+        """One that will write, or will read everything, keeps its conclusions to itself."""
         self.store = store
         self.graph = store.graph(scope)
         self._rows: dict[str, list[tuple[int, NameRow]]] = {}
-        self._as_alias: dict[str, list[tuple[int, AliasRow]]] = defaultdict(list)
         self._as_owner: dict[str, list[tuple[int, AliasRow]]] = defaultdict(list)
-        self._groups: dict[str, dict[str, str]] = {}
-        self._final: dict[str, str] = {}
-        self._entities: dict[str, Entity | None] = {}
+        self._sorted: dict[str, dict[str, list[tuple[int, NameRow]]]] = {}
+        self._kinds: dict[str, dict[int, str]] = {}
+        known = store.caches.in_memory("entities", self.graph, _Known) if shares else _Known()
+        if len(known.groups) > _MOST_KNOWN:
+            store.caches.forget("entities", self.graph)
+        self._groups, self._as_alias, self._final = known.groups, known.as_alias, known.final
+        self._keys, self._named, self._entities = known.keys, known.named, known.entities
         self._merged: dict[str, str] = {}
         self._not_aliases: set[tuple[str, str]] = set()
         self._split_off: dict[tuple[str, int], str] = {}
@@ -49,12 +71,13 @@ class Identities:
         """Reads what `id_of` needs. Doing so for many names at once is only quicker."""
         if not (wanted := {key for key in keys if key not in self._groups}):
             return
-        telling = defaultdict(list)
+        telling, as_alias = defaultdict(list), defaultdict(list)
         for _, row in self.graph.names(wanted, only_telling=True):
             telling[row.key].append(row)
-        self._groups |= {key: _namesakes(telling[key]) if key in telling else {} for key in wanted}
         for source_id, alias in self.graph.aliases(wanted, of_owners=False):
-            self._as_alias[alias.alias_key].append((source_id, alias))
+            as_alias[alias.alias_key].append((source_id, alias))
+        self._as_alias.update(as_alias)
+        self._groups.update({key: _namesakes(telling[key]) if key in telling else _NO_GROUPS for key in wanted})
 
     def load_whole(self, keys: Iterable[str]) -> None:
         """Reads what `get` and `named` need."""
@@ -70,6 +93,17 @@ class Identities:
         for source_id, alias in self.graph.aliases(wanted, of_owners=True):
             self._as_owner[alias.key].append((source_id, alias))
 
+    def load_entities(self, entity_ids: Iterable[str]) -> None:
+        self.load_whole(one.partition("#")[0] for one in entity_ids if one not in self._entities)
+
+    def load_names(self, keys: Iterable[str]) -> None:
+        self.load_whole(key for key in keys if key not in self._named)
+
+    def keys(self, *, containing: str = "", lengths: tuple[int, int] = (1, 1000)) -> list[str]:
+        """Of names and aliases, in order."""
+        keys, (least, most) = self.store.caches.in_memory("keys", self.graph, self.graph.keys), lengths
+        return [key for key in keys if containing in key and least <= len(key) <= most]
+
     def id_of(self, name: End | NameRow, source_id: int) -> str:
         if name.type == "value":
             return f"={name.key}"
@@ -81,10 +115,21 @@ class Identities:
 
     def named(self, key: str) -> list[Entity]:
         """Every entity that has this name or alias."""
-        self.load_whole([key])
-        ids = [self.id_of(row, source_id) for source_id, row in self._rows[key]]
-        ids += [self._follow(self._owner_id(source_id, alias)) for source_id, alias in self._aliases_called(key)]
-        return [entity for entity in map(self.get, dict.fromkeys(ids)) if entity]
+        if key not in self._named:
+            ids = list(self._by_entity(key))
+            ids += [self._follow(self._owner_id(source_id, alias)) for source_id, alias in self._aliases_called(key)]
+            self._named[key] = [entity for entity in map(self.get, dict.fromkeys(ids)) if entity]
+        return self._named[key].copy()
+
+    def all_named(self, keys: Sequence[str]) -> list[Entity]:
+        """The entities of very many names, by id. Their rows are let go on the way, so memory stays nearly flat."""
+        apart, found = Identities(self.store, self.graph.scope, shares=False), {}
+        for at in range(0, len(keys), _KEYS_AT_ONCE):
+            apart.load_whole(some := keys[at : at + _KEYS_AT_ONCE])
+            found.update({entity.id: entity for key in some for entity in apart.named(key)})
+            for rows in (apart._rows, apart._as_owner, apart._sorted, apart._kinds, apart._named):
+                rows.clear()
+        return [found[id_] for id_ in sorted(found)]
 
     def get(self, entity_id: str) -> Entity | None:
         entity_id = self._follow(entity_id)
@@ -94,6 +139,8 @@ class Identities:
 
     def keys_of(self, entity_id: str) -> list[str]:
         """The keys under which some of the entity's rows may stand, its own first."""
+        if entity_id in self._keys:
+            return self._keys[entity_id].copy()
         keys = [entity_id.partition("#")[0]]
         for key in keys:
             self.load_whole([key])
@@ -101,15 +148,25 @@ class Identities:
             near += [one.partition("#")[0] for one, into in self._merged.items() if into.partition("#")[0] == key]
             self.load_whole(near)
             keys += [
-                other
-                for other in dict.fromkeys(near)
-                if other not in keys and any(self.id_of(row, id_) == entity_id for id_, row in self._rows[other])
+                other for other in dict.fromkeys(near) if other not in keys and entity_id in self._by_entity(other)
             ]
+        self._keys[entity_id] = keys.copy()
         return keys
 
     def rows_of(self, entity_id: str) -> list[tuple[int, NameRow]]:
-        rows = (one for key in self.keys_of(entity_id) for one in self._rows[key])
-        return [(source_id, row) for source_id, row in rows if self.id_of(row, source_id) == entity_id]
+        return [one for key in self.keys_of(entity_id) for one in self._by_entity(key).get(entity_id, ())]
+
+    def _by_entity(self, key: str) -> dict[str, list[tuple[int, NameRow]]]:
+        if key not in self._sorted:
+            self.load_whole([key])
+            found, ids = defaultdict(list), dict[tuple[str, str], str]()
+            for one in self._rows[key]:
+                source_id, row = one
+                if self._split_off or (entity_id := ids.get((row.qualifier, row.type))) is None:
+                    entity_id = ids[row.qualifier, row.type] = self.id_of(row, source_id)
+                found[entity_id].append(one)
+            self._sorted[key] = dict(found)
+        return self._sorted[key]
 
     def _describe(self, entity_id: str) -> Entity | None:
         rows = self.rows_of(entity_id)
@@ -121,7 +178,7 @@ class Identities:
         name = _commonest(row.name for row in trusted or own)
         kinds = [row.type for row in trusted if row.type not in ("name", "concept")]
         kinds = kinds or [row.type for _, row in rows if row.type != "name"]
-        others = {row.key: row.name for _, row in sorted(rows, key=lambda one: one[1].name)}
+        others = {other: form for form, other in sorted({(row.name, row.key) for _, row in rows})}
         for source_id, alias in sorted((one for k in others for one in self._as_owner[k]), key=lambda one: one[1]):
             is_split_off = (alias.key, alias.alias_key) in self._not_aliases
             if not is_split_off and self._follow(self._owner_id(source_id, alias)) == entity_id:
@@ -143,12 +200,13 @@ class Identities:
         return f"{key}#{group}" if group else key
 
     def _owner_id(self, source_id: int, alias: AliasRow) -> str:
-        self.load_whole([alias.key])
-        kind = next((row.type for id_, row in self._rows[alias.key] if id_ == source_id), "")
-        return self._own_id(alias.key, alias.qualifier, kind, source_id)
+        if alias.key not in self._kinds:
+            self.load_whole([alias.key])
+            self._kinds[alias.key] = {id_: row.type for id_, row in reversed(self._rows[alias.key])}
+        return self._own_id(alias.key, alias.qualifier, self._kinds[alias.key].get(source_id, ""), source_id)
 
     def _aliases_called(self, key: str) -> list[tuple[int, AliasRow]]:
-        return [one for one in self._as_alias[key] if (one[1].key, key) not in self._not_aliases]
+        return [one for one in self._as_alias.get(key, ()) if (one[1].key, key) not in self._not_aliases]
 
     def _follow(self, entity_id: str) -> str:
         if entity_id not in self._final:
@@ -211,8 +269,10 @@ class Identities:
 
 
 def _commonest(values: Iterable[str]) -> str:
-    counts = Counter(values)
-    return min(counts, key=lambda value: (-counts[value], value), default="")
+    if len(set(listed := list(values))) < 2:
+        return listed[0] if listed else ""
+    counts = Counter(listed)
+    return min(counts, key=lambda value: (-counts[value], value))
 
 
 def _namesakes(rows: list[NameRow]) -> dict[str, str]:

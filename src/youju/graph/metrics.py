@@ -165,7 +165,10 @@ def propagated_labels(neighbours: list[list[int]]) -> list[int]:
         chance.shuffle(order)
         before = labels.copy()
         for node in order:
-            votes = Counter(labels[other] for other in neighbours[node])
+            if len(others := neighbours[node]) == 1:
+                labels[node] = labels[others[0]]
+                continue
+            votes = Counter(map(labels.__getitem__, others))
             labels[node] = max(votes, key=lambda label: (votes[label], len(neighbours[label]), label))
         if labels == before:
             break

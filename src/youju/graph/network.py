@@ -24,10 +24,11 @@ Triple = tuple[str, str, str]
 class Network:
     """Remembers what it has read, so make a new one for each request."""
 
-    def __init__(self, store: Store, scope: Scope) -> None:
+    def __init__(self, store: Store, scope: Scope, *, shares: bool = True) -> None:
         self.store = store
-        self.identities = Identities(store, scope)
+        self.identities = Identities(store, scope, shares=shares)
         self.graph = self.identities.graph
+        self._last: tuple[set[str], dict[Triple, list[Cited]]] = set(), {}
 
     @cached_property
     def types(self) -> RelationTypes:
@@ -61,15 +62,19 @@ class Network:
 
     def triples_of(self, entity_ids: Iterable[str]) -> dict[Triple, list[Cited]]:
         wanted = set(entity_ids)
-        self.identities.load_whole(one.partition("#")[0] for one in wanted)
-        keys = {key for one in wanted for key in self.identities.keys_of(one)}
-        triples = self.triples(self.graph.relations_of(keys))
-        return {triple: rows for triple, rows in triples.items() if triple[0] in wanted or triple[2] in wanted}
+        if wanted != self._last[0]:  # An answer asks for the same entity's more than once.
+            self.identities.load_entities(wanted)
+            keys = {key for one in wanted for key in self.identities.keys_of(one)}
+            triples = self.triples(self.graph.relations_of(keys))
+            self._last = (
+                wanted,
+                {triple: rows for triple, rows in triples.items() if not wanted.isdisjoint(triple[::2])},
+            )
+        return self._last[1].copy()
 
     def triples_between(self, one: str, other: str) -> dict[Triple, list[Cited]]:
-        ends = {other[1:]} if other.startswith("=") else set(self.identities.keys_of(other))
-        rows = self.graph.relations_of(self.identities.keys_of(one))
-        triples = self.triples([row for row in rows if row.row.subject.key in ends or row.row.object.key in ends])
+        ends = [other[1:]] if other.startswith("=") else self.identities.keys_of(other)
+        triples = self.triples(self.graph.relations_between(self.identities.keys_of(one), ends))
         return {triple: rows for triple, rows in triples.items() if {one, other} == set(triple[::2])}
 
     def triples(self, rows: list[Cited]) -> dict[Triple, list[Cited]]:
@@ -88,7 +93,7 @@ class Network:
     def relations_from(self, triples: dict[Triple, list[Cited]], limit: int | None = None) -> list[Relation]:
         """Curated first, then by how many sources state each."""
         chosen = sorted(triples, key=lambda one: strength(one, triples[one]))[:limit]
-        self.identities.load_whole(end.partition("#")[0] for triple in chosen for end in triple[::2])
+        self.identities.load_entities(end for triple in chosen for end in triple[::2])
         return [self.relation(triples[triple]) for triple in chosen]
 
     def relation(self, rows: list[Cited]) -> Relation:

@@ -35,7 +35,7 @@ def resolve(query: str, identities: Identities) -> Resolution:
     )
     for step, find in steps if key else ():
         keys = find(key, identities)[:_MOST_KEYS]
-        identities.load_whole(keys)
+        identities.load_names(keys)
         if found := [entity for one in keys for entity in identities.named(one) if entity.type != "title"]:
             return _chosen(query, step, found, is_sure=_is_sure(step, query, keys))
     return Resolution(query, None, None, ())
@@ -113,7 +113,7 @@ def _containing(key: str, identities: Identities) -> list[str]:
     if len(key) < 2:
         return []
     whole_words = re.compile(f"(?<![a-z0-9]){re.escape(key)}(?![a-z0-9])")
-    return sorted(filter(whole_words.search, identities.graph.keys(containing=key)), key=len)
+    return sorted(filter(whole_words.search, identities.keys(containing=key)), key=len)
 
 
 def _with_tokens(query: str, identities: Identities) -> list[str]:
@@ -122,7 +122,7 @@ def _with_tokens(query: str, identities: Identities) -> list[str]:
     tokens = [name_key(word.text) for word in words(query)]
     if len(tokens) < 2 or max(map(len, tokens)) < 2:
         return []
-    keys = identities.graph.keys(containing=max(tokens, key=len))
+    keys = identities.keys(containing=max(tokens, key=len))
     found = [key for key in keys if all(token in (key.split() if token.isascii() else key) for token in tokens)]
     return sorted((key for key in found if len(key) <= 2 * len("".join(tokens))), key=len)
 
@@ -132,7 +132,7 @@ def names_within(key: str, identities: Identities) -> list[tuple[int, int]]:
     units = [match.span() for match in _UNIT.finditer(key)]
     spans = [(start, end) for at, (start, _) in enumerate(units) for _, end in units[at : at + _LONGEST_NAME]]
     spans = [(start, end) for start, end in spans if end - start > 1]
-    identities.load_whole(key[start:end] for start, end in spans)
+    identities.load_names(key[start:end] for start, end in spans)
     taken: list[tuple[int, int]] = []
     for start, end in sorted(spans, key=lambda span: (span[0] - span[1], span[0])):
         is_free = all(end <= first or start >= last for first, last in taken)
@@ -157,6 +157,6 @@ def _similar(key: str, identities: Identities) -> list[str]:
     slack = int(len(key) * (1 - _LEAST_SIMILARITY))
     if not slack:
         return []
-    keys = identities.graph.keys(lengths=(len(key) - slack, len(key) + slack))
+    keys = identities.keys(lengths=(len(key) - slack, len(key) + slack))
     near = process.extract(key, keys, scorer=OSA.distance, score_cutoff=min(slack, 2), limit=_MOST_KEYS)
     return [other for other, distance, _ in near if distance == near[0][1]]

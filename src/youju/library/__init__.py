@@ -348,12 +348,9 @@ class Library:
 
     def verify_text(self, text: str, *, collection: Collections = None) -> DraftReport:
         """Like `verify_draft`, for pasted text."""
-        from dataclasses import replace
-        from tempfile import TemporaryDirectory
+        from youju.evidence.draft import verify_text
 
-        with TemporaryDirectory() as scratch:
-            (draft := Path(scratch, "draft.md")).write_text(text, encoding="utf-8-sig", errors="replace")
-            return replace(self.verify_draft(draft, collection=collection), path="")
+        return verify_text(text, self._view(collection, None))
 
     def evaluate(self, golden: PathLike, *, collection: Collections = None) -> Evaluation:
         """Score the library on a file of questions whose answers are known."""

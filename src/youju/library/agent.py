@@ -148,6 +148,7 @@ class Agent:
         return catalogue.weighted(self._store)
 
     def evaluate(self, *names: str) -> list[learning.Evaluated]:
+        self._library.person.require("administrator")
         known, caller = self.dimensions(), self._caller()
         return [
             learning.evaluate(self._store, known[one_of("dimension", name, tuple(known))], caller)
@@ -155,10 +156,12 @@ class Agent:
         ]
 
     def propose_dimension(self, name: str, parents: Sequence[str], description: str = "") -> str:
+        self._library.person.require("administrator")
         return learning.propose_dimension(self._records, name, list(parents), description, self._caller())
 
     def learn(self) -> list[str]:
         """Proposes metaprompts, dimensions and knowledge drafts, and returns their ids in the review queue."""
+        self._library.person.require("administrator")
         return learning.learn(self._records, self._owner, self._caller())
 
     def _record(self, task_id: str) -> Record:

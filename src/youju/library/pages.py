@@ -93,6 +93,7 @@ class Pages:
         from youju.pages.etapi import Etapi
         from youju.pages.trilium import Mirror, own_notes
 
+        self._person.require("administrator")
         with closing(Etapi(url, token)) as api:
             mirror = Mirror(api, f"{self._store.identity} {self._scope.collections}", parent, dry_run=dry_run)
             if notes:

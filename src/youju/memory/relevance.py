@@ -1,6 +1,6 @@
 """Is the best match about the prompt at all? Most prompts have nothing to do with any memory."""
 
-from math import exp, inf, log1p
+from math import inf, log1p
 from typing import NamedTuple
 
 from youju.memory.ranking import Asking, Scored, units_held
@@ -76,7 +76,7 @@ def relevance(matches: list[Scored], asking: Asking, repeats: int = 0) -> float:
     """`repeats` counts the recorded turns that only say the prompt again. They make none of its words common."""
     if not matches or is_small_talk(asking) or not bears_on(matches[0], asking):
         return 0.0
-    chance = 1 / (1 + exp(-max(-30.0, MODELS["relevance"](relevance_features(matches, asking)))))
+    chance = MODELS["relevance"].chance(relevance_features(matches, asking))
     return max(chance, RELEVANT_ENOUGH) if _names_its_subject(matches[0], asking, repeats) else chance
 
 

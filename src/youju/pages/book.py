@@ -98,9 +98,8 @@ class Book:
         identities, graph = self._network.identities, self._network.graph
         with self._store.reading():
             keys = sorted({*graph.related_keys(), *(key for key, *_ in graph.subjects())})
-            identities.load_whole(keys)
-            named = {one.id: one for key in keys for one in identities.named(key) if one.type != "title"}
-        ordered = sorted(named.values(), key=lambda one: (-one.sources, one.id))[:limit]
+            named = [one for one in identities.all_named(keys) if one.type != "title"]
+        ordered = sorted(named, key=lambda one: -one.sources)[:limit]
         return list(
             {one.id: one for one in [*ordered, *(identities.get(one.id) or one for one in self.remembered())]}.values()
         )

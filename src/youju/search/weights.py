@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from math import exp
 from operator import mul
 from pathlib import Path
 from typing import NamedTuple
@@ -23,6 +24,9 @@ class Model(NamedTuple):
             if (excess := bias + sum(map(mul, weights, features))) > 0:
                 score += weight * excess
         return score
+
+    def chance(self, features: Sequence[float]) -> float:
+        return 1 / (1 + exp(-max(-30.0, self(features))))
 
 
 MODELS = {name: Model(**fields) for name, fields in json.loads(WEIGHTS_FILE.read_bytes()).items()}

@@ -12,6 +12,7 @@ from youju.store.graph_reader import GraphReader
 
 Value = TypeVar("Value")
 
+_MOST_IN_MEMORY = 24  # A few values for each set of collections in use.
 _SAVE = """INSERT INTO caches SELECT ?, ?, ? FROM counters WHERE name = 'graph' AND CAST(last AS TEXT) = ?
     ON CONFLICT (name) DO UPDATE SET state = excluded.state, value = excluded.value"""
 
@@ -21,16 +22,23 @@ class Caches:
         self._db = db
         self._unsaved: dict[str, tuple[str, str]] = {}
         self._locks: dict[str, threading.RLock] = {}
-        self._in_memory: dict[str, tuple[object, Any]] = {}
+        self._in_memory: dict[object, tuple[int, Any]] = {}
 
     def in_memory(self, name: str, graph: GraphReader, compute: Callable[[], Value]) -> Value:
-        """Keeps the latest value of each name, for this process."""
-        state = (graph.generation(), graph.scope)
-        kept = self._in_memory.get(name)
-        if kept is None or kept[0] != state:
-            kept = self._in_memory[name] = (state, compute())
+        """Keeps a value in this process. A writer gets its own, since what it sees may never be committed."""
+        if self._db.is_writing():
+            return compute()
+        key, generation = (name, graph.scope), graph.generation()
+        kept = self._in_memory.get(key)
+        if kept is None or kept[0] != generation:
+            kept = generation, compute()
+            current = [one for one in [*self._in_memory.items()] if one[1][0] >= generation]
+            self._in_memory = dict(current[-_MOST_IN_MEMORY:]) | {key: kept}
         value: Value = kept[1]
         return value
+
+    def forget(self, name: str, graph: GraphReader) -> None:
+        self._in_memory.pop((name, graph.scope), None)
 
     def stored(self, name: str, graph: GraphReader, compute: Callable[[], Any]) -> Any:
         """Keeps a JSON value in the library, for every process."""

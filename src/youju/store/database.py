@@ -19,6 +19,7 @@ class Database(ABC):
     def __init__(self, place: str, patience: float) -> None:
         self.place = place  # For messages, so it holds no password.
         self.patience = patience  # Seconds to wait for another writer.
+        self._writers: set[int] = set()
         self._after_commit: dict[int, dict[Hashable, Callable[[], None]]] = {}
 
     @abstractmethod
@@ -76,6 +77,9 @@ class Database(ABC):
     @abstractmethod
     def in_transaction(self) -> bool: ...
 
+    def is_writing(self) -> bool:
+        return threading.get_ident() in self._writers
+
     @abstractmethod
     def version(self) -> int:
         """How many migrations have run."""
@@ -112,10 +116,13 @@ class Database(ABC):
         if self.in_transaction():
             yield
             return
+        if is_writing:
+            self._writers.add(threading.get_ident())
         try:
             with self._transaction(is_writing=is_writing):
                 yield
         finally:
+            self._writers.discard(threading.get_ident())
             waiting = self._after_commit.pop(threading.get_ident(), {})
         for action in waiting.values():
             action()

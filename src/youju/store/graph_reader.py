@@ -1,6 +1,6 @@
 """Reading the graph's rows, within one scope."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from youju.store.database import Database, Row, marks
@@ -74,18 +74,11 @@ class GraphReader:
         sql = f"SELECT * FROM names WHERE role = 'listed' AND {self._visible} ORDER BY source_id"
         return [NameRow(*row[1:]) for row in self._db.rows(sql, self._parameters)]
 
-    def keys(self, *, containing: str = "", lengths: tuple[int, int] = (1, 1000)) -> list[str]:
+    def keys(self) -> list[str]:
         """Of names and aliases."""
-        found = {
-            key
-            for table, column in (("names", "key"), ("aliases", "alias_key"))
-            for (key,) in self._db.rows(
-                f"""SELECT DISTINCT {column} FROM {table}
-                WHERE instr({column}, ?) > 0 AND length({column}) BETWEEN ? AND ? AND {self._visible}""",
-                [containing, *lengths, *self._parameters],
-            )
-        }
-        return sorted(found)
+        columns = (("names", "key"), ("aliases", "alias_key"))
+        queries = (f"SELECT DISTINCT {column} FROM {table} WHERE {self._visible}" for table, column in columns)
+        return sorted({key for sql in queries for (key,) in self._db.rows(sql, self._parameters)})
 
     def subjects(self) -> list[tuple[str, str, int, int]]:
         """The key and name of what each source is about, with the ids of the source and its first passage."""
@@ -109,6 +102,14 @@ class GraphReader:
     def relations_of(self, keys: Iterable[str]) -> list[Cited]:
         listed = list(keys)
         found = self._cited("r.subject_key IN ({})", listed) + self._cited("r.object_key IN ({})", listed)
+        return list(dict.fromkeys(found))
+
+    def relations_between(self, keys: Sequence[str], others: Sequence[str]) -> list[Cited]:
+        found = [
+            one
+            for near, far in (("subject", "object"), ("object", "subject"))
+            for one in self._cited(f"r.{near}_key IN ({{}}) AND +r.{far}_key IN ({marks(others)})", keys, others)
+        ]
         return list(dict.fromkeys(found))
 
     def relations_keyed(self, keys: Iterable[str]) -> list[Cited]:
@@ -158,6 +159,9 @@ class GraphReader:
         found = [Uncited(row[0], _relation(row), *row[18:]) for row in self._db.rows(sql)]
         return [one for one in found if not self.scope.collections or one.collection in self.scope.collections]
 
-    def _cited(self, condition: str, values: Iterable[object]) -> list[Cited]:
+    def _cited(self, condition: str, values: Iterable[object], more: Sequence[str] = ()) -> list[Cited]:
         sql = f"{_CITED} AND {condition} AND {self._files} AND {_STANDING}"
-        return [Cited(row[1], _relation(row), *row[18:]) for row in self._db.rows_among(sql, values, self._parameters)]
+        return [
+            Cited(row[1], _relation(row), *row[18:])
+            for row in self._db.rows_among(sql, values, [*more, *self._parameters])
+        ]
