@@ -90,7 +90,7 @@ def draw_cases(folder: Path, corpus: list[Document], number: int, seed: int) -> 
     long = [sample[(at := chance.randrange(len(sample) - 1900)) : at + 1900].replace('"', "") for _ in range(number)]
     with Library(folder) as library:
         hubs = [one.entity.reference for one in library.graph.rank("degree", limit=number + 1).entities]
-        labels = [one.source for one in chance.sample(library.sources(), number)]
+        files = [one.source for one in library.sources() if not one.path.endswith(".jsonl")]
     return {
         "search: a word": words,
         "search: a clause": clauses,
@@ -116,7 +116,7 @@ def draw_cases(folder: Path, corpus: list[Document], number: int, seed: int) -> 
         "rank": [None] * number,
         "health": [None] * number,
         "review": [None] * number,
-        "source": labels,
+        "source": chance.sample(files, number),
         "store: a memory": clauses,
         "recall: a memory": words,
         "task: with no model": questions,

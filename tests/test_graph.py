@@ -199,3 +199,14 @@ def test_namesakes_in_one_source_stay_apart(library, write):
 def test_supposed_fictional_and_retracted_statements_are_no_relations(library, write, doubted):
     library.add(write({"doubted.txt": doubted, "plain.txt": "Carl West was born in Leeds.\n\n唐文龙出生于西安。"}))
     assert (len(library.graph.relations(source="plain.txt")), library.graph.relations(source="doubted.txt")) == (2, [])
+
+
+@pytest.mark.folder
+def test_a_very_long_source_keeps_its_relations_and_their_places(library, write):
+    filler = "It rained. " * 230_000
+    library.add(write({"long.txt": f"僧肇师从鸠摩罗什。\n{filler}\n玄奘翻译了《心经》。"}))
+    text, relations = library.source("long.txt").text, library.graph.relations()
+    assert {(one.subject.name, one.object.name) for one in relations} == {("鸠摩罗什", "僧肇"), ("玄奘", "心经")}
+    spans = [*library.graph.mentions("long.txt"), *(one.evidence[0] for one in relations)]
+    assert {"僧肇", "玄奘", "玄奘翻译了《心经》。"} <= {one.quote for one in spans}
+    assert all(text[one.start : one.end] == one.quote for one in spans)

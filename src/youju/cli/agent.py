@@ -35,7 +35,9 @@ def _agent(test: bool = False) -> "Agent":
 )
 @click.option("--resume", metavar="ID", help=say("Go on after a pause or a crash.", "在暂停或中断后继续。"))
 @click.option("--choose", metavar="N", help=say("With --resume: the blend to take.", "配合 --resume：选用第几种取舍。"))
-@click.option("--tag", "tags", multiple=True)
+@click.option(
+    "--tag", "tags", multiple=True, help=say("A word to find it by. May be repeated.", "便于查找的标签。可重复使用。")
+)
 @click.option(
     "--amend", is_flag=True, help=say("You ask it for an amendment to the constitution.", "由你提出，请它起草修宪案。")
 )
@@ -108,7 +110,7 @@ def tasks_command() -> None:
 
 @tasks_command.command("list", help=say("Find tasks by words, tag and day.", "按关键词、标签和日期查找任务。"))
 @click.argument("words", nargs=-1)
-@click.option("--tag", default="")
+@click.option("--tag", default="", help=say("Only tasks with this tag.", "只看带此标签的任务。"))
 @click.option("--since", default="", metavar="DAY")
 @click.option("--until", default="", metavar="DAY")
 @limit_option(20)

@@ -18,8 +18,8 @@ from youju.memory.types import Memory
 if TYPE_CHECKING:
     from youju.library.memory import Memories
 
-_layer_option = click.option("--layer", type=click.Choice(LAYERS))
-_kind_option = click.option("--kind", type=click.Choice(KINDS))
+_layer_option = click.option("--layer", type=click.Choice(LAYERS), help=say("How widely it holds.", "适用范围。"))
+_kind_option = click.option("--kind", type=click.Choice(KINDS), help=say("What sort of memory.", "记忆的种类。"))
 
 
 @click.group("memory", help=say("Keep and recall memories. REF is an id or a title.", "存取记忆。REF 是编号或标题。"))
@@ -76,12 +76,14 @@ def _text(words: Sequence[str]) -> str:
     print_saved,
 )
 @click.argument("text", nargs=-1, required=True)
-@click.option("--title")
-@click.option("--summary")
-@click.option("--speaker")
+@click.option("--title", help=say("A name to open and link it by.", "标题，可用来打开或链接。"))
+@click.option("--summary", help=say("A short form, for cues and lists.", "摘要，用于提示和列表。"))
+@click.option("--speaker", help=say("Who said it.", "说话人。"))
 @click.option("--at", metavar="DATE", help=say("When it was said. Default: now.", "说这句话的时间，默认为现在。"))
-@click.option("--thread")
-@click.option("--link", "links", multiple=True, metavar="REF")
+@click.option("--thread", help=say("The conversation that it is a turn of.", "所属的对话。"))
+@click.option(
+    "--link", "links", multiple=True, metavar="REF", help=say("A memory that it refers to.", "它所引用的记忆。")
+)
 @click.option("--propose", "pending", is_flag=True, help=say("Leave it pending.", "先留作待审。"))
 @_kind_option
 @_layer_option
@@ -137,7 +139,7 @@ def _open(memory: "Memories", ref: str) -> object:
 @click.argument("origin", metavar="REF")
 @click.argument("target", metavar="REF")
 @click.option("--kind", type=click.Choice(LINK_KINDS), default="references")
-@click.option("--bidirectional", is_flag=True)
+@click.option("--bidirectional", is_flag=True, help=say("Link both ways.", "双向链接。"))
 @click.option("--undo", is_flag=True, help=say("Take away the links between them.", "去掉两者之间的连接。"))
 def _link(memory: "Memories", origin: str, target: str, kind: str, bidirectional: bool, undo: bool) -> object:
     memory.unlink(origin, target) if undo else memory.link(origin, target, kind, bidirectional=bidirectional)
@@ -147,8 +149,8 @@ def _link(memory: "Memories", origin: str, target: str, kind: str, bidirectional
 @_command("update", "Change a memory, keeping its history.", "修改记忆，保留历史。")
 @click.argument("ref")
 @click.argument("text", nargs=-1)
-@click.option("--title")
-@click.option("--summary")
+@click.option("--title", help=say("A name to open and link it by.", "标题，可用来打开或链接。"))
+@click.option("--summary", help=say("A short form, for cues and lists.", "摘要，用于提示和列表。"))
 @_kind_option
 def _update(memory: "Memories", ref: str, text: tuple[str, ...], **labels: Any) -> Memory:
     return memory.update(ref, _text(text) or None, **labels)

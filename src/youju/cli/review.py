@@ -138,9 +138,9 @@ _add_verdict("reject", say("Reject relations or other items.", "驳回关系或�
     help=say("Replace a relation with a corrected, confirmed one.", "更正一条关系，并确认更正后的关系。")
 )
 @click.argument("ids", nargs=-1, required=True, metavar="ID...")
-@click.option("--subject", metavar="NAME")
-@click.option("--predicate", metavar="KIND")
-@click.option("--object", metavar="NAME")
+@click.option("--subject", metavar="NAME", help=say("The right subject.", "正确的主体。"))
+@click.option("--predicate", metavar="KIND", help=say("The right kind of relation.", "正确的关系。"))
+@click.option("--object", metavar="NAME", help=say("The right object.", "正确的客体。"))
 @click.option("--reverse", is_flag=True, help=say("Swap its two ends.", "对调两端。"))
 @click.option("--quote", metavar="WORDS", help=say("Cite these words of a source instead.", "改引资料中的这段原文。"))
 @reporting

@@ -9,7 +9,8 @@ import click
 from youju.cli.options import collections_option, export_option, open_library, reporting
 from youju.cli.output import one_line, print_json, print_quote
 from youju.evidence.report import MARKS, about_quotation, status_name, summary
-from youju.language import say
+from youju.language import say, speaking
+from youju.search.query import language_of
 
 if TYPE_CHECKING:
     from youju.evidence.draft import DraftReport
@@ -45,7 +46,8 @@ def verify_command(
         )
     if file is None:
         verdict = open_library().verify(" ".join(claim), collection=collections)
-        print_json(verdict) if as_json else print_verdict(verdict)
+        with speaking(language_of(" ".join(claim))):  # As its reason is.
+            print_json(verdict) if as_json else print_verdict(verdict)
         return
     from youju.answer.export import check_pack_path, write_pack
 

@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 from youju.graph.extraction.aliases import birth_years
 from youju.graph.extraction.found import Name, Names, Statement
-from youju.graph.extraction.machines import with_machines
-from youju.graph.extraction.names import find_names
-from youju.graph.extraction.relations import find_statements, load_patterns
+from youju.graph.extraction.relations import load_patterns
+from youju.graph.extraction.sections import read_in_sections
 from youju.graph.keys import name_key, relation_key
 from youju.store.records import AliasRow, End, NameRow, NewPassage, RelationRow, SourceGraph
 from youju.text.fold import fold
@@ -30,16 +29,12 @@ class About(NamedTuple):
 
 def extract(about: About, text: str, passages: list[NewPassage], patterns: str) -> tuple[SourceGraph, list[NewPassage]]:
     """The source's rows, and its passages with the names that each mentions."""
-    folded = fold(text)
-    names = find_names(text, folded, about.title, about.aliases)
-    statements = find_statements(text, folded, names, load_patterns(patterns))
-    names, hosting = with_machines(text, folded, names)
-    statements += hosting
+    folded, starts = fold(text), [passage.start for passage in passages]
+    names, statements = read_in_sections(text, folded, about.title, about.aliases, starts, load_patterns(patterns))
     mentions = [mention for mention in _with_ends(names.mentions, statements) if _key(mention.name)]
     authors = [Name(0, 0, "person", one) for one in about.author.split(", ") if one]
     identify = _identifier(folded, names)
     rows = _name_rows(names, mentions + authors, statements, identify)
-    starts = [passage.start for passage in passages]
     mentioned: list[dict[str, None]] = [{} for _ in passages]
     numbers = {key: number for number, key in enumerate(rows)}
     spans: list[int] = []

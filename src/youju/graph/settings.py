@@ -6,7 +6,7 @@ from typing import NamedTuple
 from youju.store.shelf import Shelf, shelved_text
 
 # Raise it whenever extraction changes: the next `add` then reads every source again.
-_EXTRACTION_VERSION = 2
+_EXTRACTION_VERSION = 3
 USER_RELATIONS = "relations.toml"
 
 

@@ -58,8 +58,11 @@ class _Mentions:
         self.names.sort()
 
 
-def find_names(text: str, folded: str, title: str, aliases: Sequence[str]) -> Names:
-    """The names in a source. `title` may be a first line, a file name or ""; `aliases` are those of its subject."""
+def find_names(text: str, folded: str, title: str, aliases: Sequence[str], earlier: Names | None = None) -> Names:
+    """The names in a source. `title` may be a first line, a file name or ""; `aliases` are those of its subject.
+
+    A later section is given what was found `earlier`, since only the opening says what a source is about.
+    """
     stretches = stretches_of(folded)
     found = _Mentions(len(text))
     candidates = list(_candidates(text, folded, stretches))
@@ -74,10 +77,13 @@ def find_names(text: str, folded: str, title: str, aliases: Sequence[str]) -> Na
     found.names.sort()
     found.names[:], short_forms = with_full_names(folded, found.names)
 
-    subject, qualifier = find_subject(text, folded, title, found.names)
+    if earlier:
+        subject, qualifier = earlier.subject and earlier.subject._replace(start=0, end=0), ""
+    else:
+        subject, qualifier = find_subject(text, folded, title, found.names)
     if subject and _is_title(subject.name):
         subject = None
-    if subject and stretches.modern and (subject.type != "concept" or subject.start == 0):
+    if subject and not earlier and stretches.modern and (subject.type != "concept" or subject.start == 0):
         found.absorb(folded, subject)
     surname = _surname(subject)
     if subject and surname:
