@@ -90,7 +90,7 @@ def draw_cases(folder: Path, corpus: list[Document], number: int, seed: int) -> 
     long = [sample[(at := chance.randrange(len(sample) - 1900)) : at + 1900].replace('"', "") for _ in range(number)]
     with Library(folder) as library:
         hubs = [one.entity.reference for one in library.graph.rank("degree", limit=number + 1).entities]
-        files = [one.source for one in library.sources() if not one.path.endswith(".jsonl")]
+        files = [one.source for one in library.sources() if os.path.isfile(one.path) and one.source in one.path]
     return {
         "search: a word": words,
         "search: a clause": clauses,

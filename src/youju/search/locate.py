@@ -175,16 +175,23 @@ def _tighten(wanted: str, letters: str, start: int, end: int) -> tuple[int, int]
     """The rough window is as long as the quotation; move each end to where the fewest edits are needed."""
     slack = sorted(range(-(reach := min(len(wanted) // 3 + 1, 40)), reach + 1), key=abs)
 
-    def cost(start: int, end: int) -> tuple[int, int]:
-        return Levenshtein.distance(wanted, letters[start:end]), abs(end - start - len(wanted))
+    def cheapest(windows: list[tuple[int, int]]) -> tuple[int, int]:
+        # With the first one's edits as a bound, only a narrow band of each long comparison is worked out.
+        bound = Levenshtein.distance(wanted, letters[slice(*windows[0])], score_hint=8)
+        return min(
+            windows,
+            key=lambda window: (
+                Levenshtein.distance(wanted, letters[slice(*window)], score_cutoff=bound),
+                abs(window[1] - window[0] - len(wanted)),
+            ),
+        )
 
     for _ in range(2):
-        start = min(
-            (start + step for step in slack if 0 <= start + step < end), key=lambda at: cost(at, end), default=0
+        before = start, end
+        start, end = cheapest([(start + step, end) for step in slack if 0 <= start + step < end] or [(0, end)])
+        start, end = cheapest(
+            [(start, end + step) for step in slack if start < end + step <= len(letters)] or [(start, end)]
         )
-        end = min(
-            (end + step for step in slack if start < end + step <= len(letters)),
-            key=lambda at: cost(start, at),
-            default=end,
-        )
+        if (start, end) == before:
+            break
     return start, end
