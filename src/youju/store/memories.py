@@ -1,6 +1,5 @@
 """The rows of memories. An edit is a new row with the same `ref`, so that history stays and the index can follow."""
 
-import hashlib
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
@@ -256,6 +255,8 @@ class Memories:
         return self._db.next_id(counter)
 
     def _free_block(self, owner: str) -> int:
+        import hashlib  # Not at the top, where the hook would wait for it.
+
         counters = self._db.rows("SELECT name, last FROM counters")
         taken = {0} | {last // _REFS_IN_A_BLOCK for name, last in counters if name.startswith(_LAST_REF)}
         # From the name, as the next free block would tell how many people came before.

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -161,6 +160,8 @@ class TextIndex:
         return self._meta.exists()
 
     def start_anew(self) -> None:
+        import shutil  # Not at the top, where the hook would wait for it.
+
         self.close()
         shutil.rmtree(self.folder.parent, ignore_errors=True)
         self.folder.mkdir(parents=True, exist_ok=True)
