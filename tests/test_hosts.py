@@ -222,7 +222,7 @@ def test_the_hook_imports_no_heavy_library(youju, library):
         True,
         True,
     )
-    assert imported.isdisjoint({"click", "pydantic", "rjieba", "numpy", "platformdirs", "dataclasses"})
+    assert imported.isdisjoint({"click", "pydantic", "rjieba", "numpy", "platformdirs", "dataclasses", "hashlib"})
 
 
 def test_connect_merges_into_claude_code_s_files_and_its_hook_runs(youju, library, write):

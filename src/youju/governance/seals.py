@@ -3,6 +3,7 @@
 import hmac
 import json
 import os
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +14,9 @@ from youju.language import say
 from youju.saving import save
 from youju.settings_file import settings_path
 from youju.store.review import AuditRow
+
+_NOTES_KEPT = 32
+_NOTE = re.compile(rb"\[[^][]*\]")
 
 
 class Seals:
@@ -55,8 +59,14 @@ class Seals:
         """After the entry is committed. The note never moves back, so a log that was cut stays found out."""
         first, last, _ = self._noted() or (entry.id, 0, "")
         if entry.id > last:
+            line = json.dumps([first, entry.id, entry.hash]) + "\n"
             with suppress(OSError):
-                save(self._ends, json.dumps([first, entry.id, entry.hash]))
+                # Replacing a file waits for the disk, so the notes are appended, and the last one counts.
+                if last and entry.id % _NOTES_KEPT:
+                    with self._ends.open("a", encoding="ascii") as notes:
+                        notes.write(line)
+                else:
+                    save(self._ends, line)
 
     def was_cut(self, hash_at: Callable[[int], str | None]) -> bool:
         noted = self._noted()
@@ -83,6 +93,7 @@ class Seals:
 
     def _noted(self) -> tuple[int, int, str] | None:
         with suppress(FileNotFoundError):
-            first, last, chain_hash = json.loads(self._ends.read_bytes())
+            # A full disk may have cut the last line short.
+            first, last, chain_hash = json.loads(_NOTE.findall(self._ends.read_bytes())[-1])
             return first, last, chain_hash
         return None
