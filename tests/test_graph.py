@@ -210,3 +210,8 @@ def test_a_very_long_source_keeps_its_relations_and_their_places(library, write)
     spans = [*library.graph.mentions("long.txt"), *(one.evidence[0] for one in relations)]
     assert {"僧肇", "玄奘", "玄奘翻译了《心经》。"} <= {one.quote for one in spans}
     assert all(text[one.start : one.end] == one.quote for one in spans)
+
+
+def test_names_in_short_sentences_side_by_side_are_not_mentioned_together(library, write):
+    library.add(write({"a.txt": "王大年生于北京。李小山生于南京。"}))
+    assert [one.entity.name for one in library.graph.neighbours("王大年").neighbours] == ["北京"]

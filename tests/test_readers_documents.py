@@ -83,3 +83,19 @@ def test_pptx_slides_are_pages_with_tables_groups_and_notes(tmp_path: Path) -> N
     document = read_file(path)
     assert document.text == "译场\n\n讲稿\n\n| 译主 | 罗什 |\n\n组内\n换行"
     assert (document.title, document.pages) == ("译场", (0, 8, 8))
+
+
+def test_a_raised_number_does_not_join_the_number_before_it(tmp_path, library):
+    word, deck = docx.Document(), pptx.Presentation()
+    on_a_slide = deck.slides.add_slide(deck.slide_layouts[6]).shapes.add_textbox(0, 0, 9, 9).text_frame.paragraphs[0]
+    in_word = word.add_paragraph()
+    for text in ("寺中藏经共300", "2", "卷。"):
+        in_word.add_run(text).font.superscript = text == "2"
+        (run := on_a_slide.add_run()).text = text
+        run.font._element.set("baseline", "30000" if text == "2" else "0")
+    word.save(tmp_path / "a.docx"), deck.save(tmp_path / "a.pptx")
+    written(tmp_path / "a.html", "<p>寺中藏经共300<sup><a href='#n'>2</a></sup>卷。</p>")
+    files = sorted(tmp_path.glob("a.*"))
+    assert [read_file(str(path)).text.strip() for path in files] == ["寺中藏经共300²卷。"] * 3
+    library.add(*files)
+    assert library.verify("寺中藏经共3002卷。").status != "supported"

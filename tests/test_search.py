@@ -107,3 +107,8 @@ def test_pdf_hit_has_its_page_and_a_word_runs_over_the_page_number(library, writ
     pages = ["义净从广州出发，渡海到达印度，住在那烂\n1", "陀寺十年之久。他后来回到了洛阳译经。\n2"]
     library.add(write({"a.pdf": pdf(pages)}))
     assert (library.search("洛阳")[0].place, library.concordance("那烂陀寺").total) == ("books/a.pdf, page 2", 1)
+
+
+def test_old_forms_of_a_character_are_counted_with_it(library, write):
+    library.add(write({"a.txt": "永寧寺。永寜寺。永甯寺。永宁寺。"}))
+    assert library.concordance("永宁寺").total == 4

@@ -111,6 +111,9 @@ def _sentence_features(question: Question, match: Match, gap: float) -> dict[int
         sentence = match.passage.text[start:end]
         if not key.strip(BAR) or _is_heading(sentence, match.passage.text[end : end + 1]):
             continue
+        # A table's row is about its own subject, whatever the rows beside it say.
+        if sentence.startswith("|") and terms.pairs and all(len(term) == 1 for term in own):
+            continue
         in_words = {word: weight / all_words for word, weight in question.weights.items() if word in key}
         shown = question.answers_shown(sentence)
         size = len(sentence.encode())

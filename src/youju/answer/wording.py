@@ -69,7 +69,7 @@ def about_sentences(sentences: Sequence[Sentence], missing: Sequence[str], *, fe
     tiers = {evidence.tier for sentence in sentences for evidence in sentence.evidence}
     lacking = say(", ", "、").join(missing)
     return joined(
-        say("The graph had nothing on this.", "图谱中没有相关内容。") * fell_through,
+        say("The graph gave no answer.", "图谱未能作答。") * fell_through,
         say("Tier A was confirmed or curated by a person.", "A 层经人确认或整理。") * ("A" in tiers),
         say("Tier B was extracted by rule or model, and nobody has confirmed it.", "B 层由规则或模型抽取，未经人确认。")
         * ("B" in tiers),

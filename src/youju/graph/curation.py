@@ -112,7 +112,8 @@ class RelationReview:
             row, was_found = one.row, one.known_sources is not None
             triple = f"{row.subject.name} —{self._network.types[row.predicate].label}→ {row.object.name}"
             fault = say("has left", "已不在") if was_found else say("was not found in", "未见于")
-            home = row.home or say("the library", "文库")
+            home = say(f"collection {one.collection}", f"文集 {one.collection}")
+            home = say(f"{row.home}, in {home}", f"{home} 中的 {row.home}") if row.home else home
             summary = say(
                 f"{triple}: its quote “{row.quote}” {fault} {home}", f"{triple}：引文“{row.quote}”{fault} {home}"
             )

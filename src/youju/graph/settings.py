@@ -4,6 +4,7 @@ import zlib
 from typing import NamedTuple
 
 from youju.store.shelf import Shelf, shelved_text
+from youju.text.fold import FOLD_VERSION
 
 # Raise it whenever extraction changes: the next `add` then reads every source again.
 _EXTRACTION_VERSION = 3
@@ -15,7 +16,10 @@ class Extraction(NamedTuple):
 
     @property
     def signature(self) -> str:
-        return "" if self.patterns is None else f"g{_EXTRACTION_VERSION}-{zlib.crc32(self.patterns.encode()):08x}"
+        if self.patterns is None:
+            return ""
+        # Names are stored by their folded keys, so a new folding table needs a new reading too.
+        return f"g{_EXTRACTION_VERSION}-{zlib.crc32(self.patterns.encode(), FOLD_VERSION):08x}"
 
 
 NO_GRAPH = Extraction(None)

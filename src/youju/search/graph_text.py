@@ -74,7 +74,7 @@ def co_mentions(entity: Entity, network: Network, view: View, known: set[str], l
         found = (one for one in view.each(Phrase(key).index_terms) if sources is None or one.source_id in sources)
         for passage in islice(found, _PASSAGES_READ // len(own_keys) + 1):
             others = [(other, key_of(other)) for other in passage.names.split("\t") if other and other not in own_keys]
-            for start, end in sentences(passage.text) if others else ():
+            for start, end in sentences(passage.text, join_scraps=False) if others else ():
                 sentence = key_of(passage.text[start:end])
                 for other, tokens in others if key_of(key) in sentence else ():
                     if tokens in sentence and other not in key and key not in other:

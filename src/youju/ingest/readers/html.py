@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from lxml import etree
 
 from youju.ingest.readers.document import Document
-from youju.ingest.readers.layout import joined, one_line, row_blocks, unwrapped
+from youju.ingest.readers.layout import joined, one_line, raised, row_blocks, unwrapped
 from youju.ingest.readers.metadata import metadata_of, own_title, real_title
 from youju.ingest.readers.plain import read_text
 from youju.settings import OWN_OUTPUT_MARK
@@ -62,6 +62,7 @@ class _Page:
         self._row_depth = 0
         self._unseen_depth = 0
         self._preformatted_depth = 0
+        self._is_raised = False
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         if self._unseen_depth or _is_unseen(tag, attributes):
@@ -71,6 +72,8 @@ class _Page:
             self._end_block()
         if tag == "br":
             self._pieces.append(_BREAK)
+        elif tag == "sup":
+            self._is_raised = True
         elif tag == "pre":
             self._preformatted_depth += 1
         elif tag == "tr":
@@ -87,11 +90,13 @@ class _Page:
 
     def data(self, text: str) -> None:
         if not self._unseen_depth:
-            self._pieces.append(text)
+            self._pieces.append(raised(text) if self._is_raised else text)
 
     def end(self, tag: str) -> None:
         if self._unseen_depth:
             self._unseen_depth -= 1
+        elif tag == "sup":
+            self._is_raised = False
         elif tag == "title":
             self.title = self.title or real_title(one_line(self._take_text()))
         elif _BLOCK.fullmatch(tag):

@@ -10,6 +10,8 @@ UNSPACED = f"{HAN}\u3001-\u303f\uff01-\uff60"
 _WRAP_IN_CHINESE = re.compile(f"(?<=[{UNSPACED}])[ \t]*+\n[ \t\n]*+(?=[{UNSPACED}])")
 _MOST_BLOCKS_IN_A_CELL = 3
 
+_RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+
 
 def unwrapped(text: str) -> str:
     """Drop the line breaks between Chinese characters, where a space would split a word."""
@@ -48,3 +50,8 @@ def paged(pages: Iterable[str], *, between: str) -> tuple[str, tuple[int, ...]]:
             length += len(page) + len(between)
     text = between.join(parts)
     return text, tuple(min(start, len(text)) for start in starts)
+
+
+def raised(text: str) -> str:
+    """A number set as a superscript, such as a note's mark, must not join the number before it."""
+    return text.translate(_RAISED) if re.fullmatch(r"[-+−\d\s,，]+", text) else text

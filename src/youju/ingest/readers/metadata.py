@@ -10,7 +10,8 @@ _NO_TITLE = re.compile(
     r"(untitled|unknown|unnamed|no title|title|none|null|(word )?document|(powerpoint )?presentation|slide"
     r"|[无無未][标標][题題]|未命名|[标標][题題]|文[档檔]|(powerpoint |wps )?(演示文稿|演示|簡報)|幻灯片|投影片)"
     r"( document| presentation|文[档檔件])?[\s_-]*\d*"
-    r"|microsoft (word|powerpoint|excel) - .*|.*\.(docx?|pptx?|xlsx?|pdf|dvi|tex|rtf|txt|odt|indd|qxd|wps|x?html?)|\W*",
+    r"|about:blank|microsoft (word|powerpoint|excel) - .*|.*\.(docx?|pptx?|xlsx?|pdf|dvi|tex|rtf|txt|odt|indd"
+    r"|qxd|wps|x?html?)|\W*",
     re.IGNORECASE,
 )
 # A heading that any document might have, with or without its number.

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from lxml.etree import _Element as Element
 
 from youju.ingest.readers.document import Document
-from youju.ingest.readers.layout import joined, one_line, paged, row_line
+from youju.ingest.readers.layout import joined, one_line, paged, raised, row_line
 from youju.ingest.readers.metadata import metadata_of, real_author, real_title
 from youju.ingest.readers.office import Part, name_of, opened
 
@@ -55,4 +55,9 @@ def _blocks(shapes: Iterable[Element]) -> Iterator[str]:
 
 def _paragraphs(holder: Element) -> Iterator[str]:
     for paragraph in holder.iterfind("{*}txBody/{*}p"):
-        yield "".join("\n" if name_of(one) == "br" else one.text or "" for one in paragraph.iter("{*}t", "{*}br"))
+        yield "".join("\n" if name_of(one) == "br" else _text(one) for one in paragraph.iter("{*}t", "{*}br"))
+
+
+def _text(element: Element) -> str:
+    baseline = next((style.get("baseline", "") for style in element.itersiblings("{*}rPr", preceding=True)), "")
+    return raised(element.text or "") if baseline[:1] not in ("", "0", "-") else element.text or ""

@@ -7,7 +7,7 @@ from lxml.etree import QName
 from lxml.etree import _Element as Element
 
 from youju.ingest.readers.document import Document
-from youju.ingest.readers.layout import joined, one_line, row_blocks
+from youju.ingest.readers.layout import joined, one_line, raised, row_blocks
 from youju.ingest.readers.metadata import metadata_of, real_author, real_title
 from youju.ingest.readers.office import name_of, opened
 
@@ -75,6 +75,7 @@ def _paragraph(paragraph: Element) -> Iterator[str]:
         if name == "txbxContent":
             boxes += _blocks(element)
         else:
-            pieces.append(_CHARACTERS.get(name) or element.text or "")
+            text, run = _CHARACTERS.get(name) or element.text or "", next(element.iterancestors())
+            pieces.append(raised(text) if _value(run.find("{*}rPr/{*}vertAlign")) == "superscript" else text)
     yield "".join(pieces)
     yield from boxes
