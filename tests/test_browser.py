@@ -37,6 +37,7 @@ def page(browser, library, serve):
 
 def test_ask_follow_up_export_open_the_source_and_copy_a_citation(page):
     assert "token" not in page.url
+    expect(page.locator("[autofocus]")).to_be_focused()  # The browser moves the focus a moment after loading.
     page.keyboard.type("玄奘是谁？\n")
     page.get_by_label("Ask a follow-up").fill("他生于哪里？")
     page.keyboard.press("Enter")
