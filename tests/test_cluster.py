@@ -124,6 +124,23 @@ def test_a_deleted_index_is_never_taken_for_an_empty_one(library, write):
     assert library.search("玄奘")
 
 
+def test_an_index_that_another_process_is_still_making_is_no_outage(library, write):
+    server = os.environ["YOUJU_OPENSEARCH"]
+    library.add(write({"a.txt": "玄奘西行。"}))
+    library.memory.store("玄奘的笔记")
+    (name,) = httpx2.get(f"{server}/{indexes_of(library.path, 'index')}", trust_env=False).json()
+    with Library(library.path) as other:
+        for kind in ("index", "memory_index"):
+            # With no node to hold it, it stays as every new index is for a moment.
+            httpx2.put(
+                f"{server}/{name.replace('-index-', f'-{kind}-')}0",
+                params={"wait_for_active_shards": 0},
+                json={"settings": {"index.routing.allocation.require._name": "none"}},
+                trust_env=False,
+            ).raise_for_status()
+        assert other.memory.recall("玄奘") and other.search("玄奘")
+
+
 def test_mistakes_are_named_and_no_password_is_shown(library, youju):
     address = library.path.replace("youju@", "youju:s3cret@")
     for place, environment, expected in [

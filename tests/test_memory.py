@@ -2,7 +2,9 @@
 
 import subprocess
 import sys
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
 
 import pytest
@@ -191,6 +193,26 @@ def test_any_text_can_be_stored_and_asked(memory, text):
     assert memory.open(memory.store(text).id).memory.text == text
     assert len(memory.recall(text)) <= 3
     assert estimated_tokens(memory.cues(text)) <= 200
+
+
+def test_an_erasure_does_not_disturb_those_who_are_recalling(library):
+    memory = library.memory
+    saved = [memory.store(f"w{n} 的笔记") for n in range(220)]
+    erased = threading.Event()
+
+    def keep_recalling():
+        with Library(library.path) as own:
+            while not erased.is_set():
+                assert own.memory.recall("w7 的笔记")[0].id == saved[7].id
+
+    with ThreadPoolExecutor(4) as pool:
+        readers = [pool.submit(keep_recalling) for _ in range(4)]
+        try:
+            for one in saved[-2:]:
+                memory.erase(one.id)
+        finally:
+            erased.set()
+    assert [reader.exception() for reader in readers] == [None] * 4
 
 
 def test_eight_processes_write_one_fresh_library_during_a_bulk_add(tmp_path, write):

@@ -67,6 +67,12 @@ class Indexer:
             self._start_anew()
             self._catch_up()
 
+    def rebuild_unless_purged(self) -> None:
+        """Of all who find the index behind an erasure, only the first builds it."""
+        with self._writing():
+            self._wait_for_lock()
+            self._start_anew() if self._lag().removal else self._resume()
+
     def rebuild_unless_intact(self) -> bool:
         """Waits for any other writer, so that its half-written files are not taken for damage."""
         with self._writing():

@@ -104,7 +104,7 @@ class MemoryIndex:
         if is_due and not self._db.in_transaction():
             with suppress(LibraryUnavailable), self._indexer(wait=False) as indexer:
                 if seen.removal != target.removal:
-                    indexer.rebuild()
+                    indexer.rebuild_unless_purged()
             snapshot = self._snapshot()
         return snapshot
 

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -22,6 +23,8 @@ _MOST_HITS = 10_000
 # Of each kind, under OpenSearch's limit of 1,024 in all. Callers check each candidate against its text.
 _MOST_CLAUSES = 320
 _WRITING_SECONDS = 300
+# Before a replaced index is deleted, for the queries that other processes have begun on it.
+_GRACE_SECONDS = 1
 _COUNTED = {"type": "text", "index_options": "freqs"}
 _DEFINITION = {
     "settings": {
@@ -57,14 +60,17 @@ def _term(term: Term) -> Json:
 
 
 class SearchIndex:
-    """Each build has a name of its own, so that nobody takes a half-built one for the one that they knew."""
+    """Each build has a name of its own, so that nobody takes a half-built one for the one that they knew.
+
+    Readers find it by an alias, which it gets once it answers: a shard that is starting fails every search.
+    """
 
     def __init__(self, client: OpenSearch, place: str, family: str, origin: str, lock: Callable[[], Lock]) -> None:
         self.client = client
         self.place = place
         self.lock = lock
         self._family = family
-        self._prefix = f"{family}-{LAYOUT}-{origin}"
+        self._alias = f"{family}-{LAYOUT}-{origin}"
         self._latest: _Snapshot | None = None
 
     def exists(self) -> bool:
@@ -72,12 +78,21 @@ class SearchIndex:
 
     def start_anew(self) -> None:
         self.close()
-        name = f"{self._prefix}-{os.urandom(4).hex()}"
+        name = f"{self._alias}-{os.urandom(4).hex()}"
         with self.asking():
-            for earlier in self.client.indices.get_alias(index=f"{self._family}-*"):
-                self.client.indices.delete(index=earlier, ignore_unavailable=True)
-            self.client.indices.create(index=name, body=_DEFINITION | {"aliases": {f"{name}-in": {}}})
-        _Writer(self, name, 1).commit(Watermark())
+            indices = self.client.indices
+            earlier = indices.get_alias(index=f"{self._family}-*")
+            indices.create(index=name, body=_DEFINITION | {"aliases": {f"{name}-in": {}}})
+            _Writer(self, name, 1).commit(Watermark())
+            moves = [
+                {"remove": {"index": one, "alias": self._alias}}
+                for one in earlier
+                if self._alias in earlier[one]["aliases"]
+            ]
+            indices.update_aliases(body={"actions": [*moves, {"add": {"index": name, "alias": self._alias}}]})
+            time.sleep(_GRACE_SECONDS * bool(earlier))
+            for one in earlier:
+                indices.delete(index=one, ignore_unavailable=True)
 
     def snapshot(self, rows_at: Watermark | None = None) -> "_Snapshot":
         latest = self._latest
@@ -90,7 +105,7 @@ class SearchIndex:
 
     def is_intact(self) -> bool:
         with self.asking():
-            health = self.client.cluster.health(index=f"{self._prefix}-*", ignore=408, timeout=0)
+            health = self.client.cluster.health(index=f"{self._alias}-*", ignore=408, timeout=0)
         return health["status"] != "red" and self._look() is not None
 
     def close(self) -> None:
@@ -123,7 +138,9 @@ class SearchIndex:
     def _look(self) -> "_Snapshot | None":
         body = {"query": _term(("tags", SENTINEL)), "docvalue_fields": ["id", "removal"], "stored_fields": "_none_"}
         with self.asking():
-            found = self.client.search(index=f"{self._prefix}-*", body=body, allow_partial_search_results=False)
+            found = self.client.search(
+                index=self._alias, body=body, ignore_unavailable=True, allow_partial_search_results=False
+            )
             latest = None
             for hit in found["hits"]["hits"][:1]:
                 state = hit["_index"], Watermark(*hit["fields"]["id"], *hit["fields"]["removal"])
