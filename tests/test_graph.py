@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from youju.errors import InvalidInput
@@ -215,3 +217,18 @@ def test_a_very_long_source_keeps_its_relations_and_their_places(library, write)
 def test_names_in_short_sentences_side_by_side_are_not_mentioned_together(library, write):
     library.add(write({"a.txt": "王大年生于北京。李小山生于南京。"}))
     assert [one.entity.name for one in library.graph.neighbours("王大年").neighbours] == ["北京"]
+
+
+def test_reports_that_readers_share_are_never_older_than_their_request(library, graph):
+    before, stored = graph.health().sources, []
+
+    def keep_reading():
+        while (known := len(stored)) < 12:
+            assert graph.health().sources >= before + known
+
+    with ThreadPoolExecutor(4) as pool:
+        readers = [pool.submit(keep_reading) for _ in range(4)]
+        for number in range(12):
+            stored.append(library.receive(f"{number}.txt", iter([f"僧肇撰寫了《肇論{number}》。".encode()])))
+    assert [reader.exception() for reader in readers] == [None] * 4
+    assert graph.health().entities == len(graph.entities())

@@ -187,7 +187,7 @@ def splitting(network: Network, entity: Entity, aliases: Sequence[str], source_i
     """Some of its names belong to another entity, or in some sources the name is a namesake's."""
     identities = network.identities
     unknown = {name_key(alias) for alias in aliases} - set(map(name_key, entity.aliases))
-    unknown_sources = set(source_ids) - {source_id for source_id, _ in identities.rows_of(entity.id)}
+    unknown_sources = set(source_ids) - identities.sources_of(entity.id)
     if unknown or unknown_sources or not (aliases or source_ids) or (source_ids and not name_key(label)):
         known = ", ".join(entity.aliases) or say("none", "无")
         raise InvalidInput(

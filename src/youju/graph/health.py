@@ -48,7 +48,7 @@ def all_entities(network: Network) -> list[Entity]:
 
 
 def health(network: Network) -> GraphHealth:
-    fields = network.store.caches.stored("health", network.graph, lambda: _examine(network))
+    fields = network.store.caches.stored("health", network.graph, lambda: _examine(network.afresh()))
     return GraphHealth(**fields, vectors=network.store.vectors.count(network.graph.scope))
 
 

@@ -5,12 +5,13 @@ whatever order the sources came in, and nothing of a removed source lingers.
 """
 
 import json
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from youju.graph.keys import name_key
 from youju.graph.model import Entity
+from youju.store.graph_reader import Naming, SourceIds, each_id
 from youju.store.records import AliasRow, End, NameRow, Scope
 from youju.store.store import Store
 
@@ -35,7 +36,7 @@ class _Known:
 
     def __init__(self) -> None:
         self.groups: dict[str, dict[str, str]] = {}
-        self.as_alias: dict[str, list[tuple[int, AliasRow]]] = {}
+        self.as_alias: dict[str, list[tuple[SourceIds, AliasRow]]] = {}
         self.final: dict[str, str] = {}
         self.keys: dict[str, list[str]] = {}
         self.named: dict[str, list[Entity]] = {}
@@ -49,9 +50,9 @@ class Identities:
         """One that will write, or will read everything, keeps its conclusions to itself."""
         self.store = store
         self.graph = store.graph(scope)
-        self._rows: dict[str, list[tuple[int, NameRow]]] = {}
-        self._as_owner: dict[str, list[tuple[int, AliasRow]]] = defaultdict(list)
-        self._sorted: dict[str, dict[str, list[tuple[int, NameRow]]]] = {}
+        self._namings: dict[str, list[Naming]] = {}
+        self._as_owner: dict[str, list[tuple[SourceIds, AliasRow]]] = defaultdict(list)
+        self._sorted: dict[str, dict[str, list[Naming]]] = {}
         self._kinds: dict[str, dict[int, str]] = {}
         known = store.caches.in_memory("entities", self.graph, _Known) if shares else _Known()
         if len(known.groups) > _MOST_KNOWN:
@@ -62,6 +63,7 @@ class Identities:
         self._not_aliases: set[tuple[str, str]] = set()
         self._split_off: dict[tuple[str, int], str] = {}
         self._read_decisions()
+        self._split_keys = {key for key, _ in self._split_off}
 
     @cached_property
     def least_term_sources(self) -> int:
@@ -74,24 +76,27 @@ class Identities:
         telling, as_alias = defaultdict(list), defaultdict(list)
         for _, row in self.graph.names(wanted, only_telling=True):
             telling[row.key].append(row)
-        for source_id, alias in self.graph.aliases(wanted, of_owners=False):
-            as_alias[alias.alias_key].append((source_id, alias))
+        for sources, alias in self.graph.aliases(wanted, of_owners=False):
+            as_alias[alias.alias_key].append((sources, alias))
         self._as_alias.update(as_alias)
         self._groups.update({key: _namesakes(telling[key]) if key in telling else _NO_GROUPS for key in wanted})
 
     def load_whole(self, keys: Iterable[str]) -> None:
         """Reads what `get` and `named` need."""
-        if not (wanted := {key for key in keys if key not in self._rows}):
+        if not (wanted := {key for key in keys if key not in self._namings}):
             return
         self.load(wanted)
-        found: dict[str, list[tuple[int, NameRow]]] = {key: list(self._stated.get(key, ())) for key in wanted}
-        for source_id, row in self.graph.names(wanted):
-            found[row.key].append((source_id, row))
-        for key, rows in found.items():
-            only_proposed = rows and all(row.role == "term" for _, row in rows)
-            self._rows[key] = [] if only_proposed and len(rows) < self.least_term_sources else rows
-        for source_id, alias in self.graph.aliases(wanted, of_owners=True):
-            self._as_owner[alias.key].append((source_id, alias))
+        found = {key: list(self._stated.get(key, ())) for key in wanted}
+        for naming in self.graph.namings(wanted):
+            if naming.key in self._split_keys:
+                found[naming.key] += [naming._replace(rows=1, sources=one) for one in naming.sources.split(",")]
+            else:
+                found[naming.key].append(naming)
+        for key, namings in found.items():
+            only_proposed = namings and all(one.role == "term" for one in namings)
+            self._namings[key] = [] if only_proposed and _rows(namings) < self.least_term_sources else namings
+        for sources, alias in self.graph.aliases(wanted, of_owners=True):
+            self._as_owner[alias.key].append((sources, alias))
 
     def load_entities(self, entity_ids: Iterable[str]) -> None:
         self.load_whole(one.partition("#")[0] for one in entity_ids if one not in self._entities)
@@ -117,7 +122,7 @@ class Identities:
         """Every entity that has this name or alias."""
         if key not in self._named:
             ids = list(self._by_entity(key))
-            ids += [self._follow(self._owner_id(source_id, alias)) for source_id, alias in self._aliases_called(key)]
+            ids += [self._follow(owner) for one in self._aliases_called(key) for owner in self._owner_ids(*one)]
             self._named[key] = [entity for entity in map(self.get, dict.fromkeys(ids)) if entity]
         return self._named[key].copy()
 
@@ -127,7 +132,7 @@ class Identities:
         for at in range(0, len(keys), _KEYS_AT_ONCE):
             apart.load_whole(some := keys[at : at + _KEYS_AT_ONCE])
             found.update({entity.id: entity for key in some for entity in apart.named(key)})
-            for rows in (apart._rows, apart._as_owner, apart._sorted, apart._kinds, apart._named):
+            for rows in (apart._namings, apart._as_owner, apart._sorted, apart._kinds, apart._named):
                 rows.clear()
         return [found[id_] for id_ in sorted(found)]
 
@@ -153,41 +158,48 @@ class Identities:
         self._keys[entity_id] = keys.copy()
         return keys
 
-    def rows_of(self, entity_id: str) -> list[tuple[int, NameRow]]:
+    def namings_of(self, entity_id: str) -> list[Naming]:
         return [one for key in self.keys_of(entity_id) for one in self._by_entity(key).get(entity_id, ())]
 
-    def _by_entity(self, key: str) -> dict[str, list[tuple[int, NameRow]]]:
+    def sources_of(self, entity_id: str) -> set[int]:
+        return {source_id for one in self.namings_of(entity_id) for source_id in each_id(one.sources)}
+
+    def rows_of(self, entity_id: str) -> list[tuple[int, NameRow]]:
+        """One for each source and name, so a hub has many. Prefer `namings_of`."""
+        keys = dict.fromkeys(one.key for one in self.namings_of(entity_id))
+        stated = [
+            (int(one.sources), NameRow(*one[:4], "mention", 0)) for key in keys for one in self._stated.get(key, ())
+        ]
+        return [one for one in stated + self.graph.names(keys) if self.id_of(one[1], one[0]) == entity_id]
+
+    def _by_entity(self, key: str) -> dict[str, list[Naming]]:
         if key not in self._sorted:
             self.load_whole([key])
-            found, ids = defaultdict(list), dict[tuple[str, str], str]()
-            for one in self._rows[key]:
-                source_id, row = one
-                if self._split_off or (entity_id := ids.get((row.qualifier, row.type))) is None:
-                    entity_id = ids[row.qualifier, row.type] = self.id_of(row, source_id)
-                found[entity_id].append(one)
+            found = defaultdict(list)
+            for one in self._namings[key]:
+                source_id = int(one.sources) if key in self._split_keys else 0
+                found[self._follow(self._own_id(key, one.qualifier, one.type, source_id))].append(one)
             self._sorted[key] = dict(found)
         return self._sorted[key]
 
     def _describe(self, entity_id: str) -> Entity | None:
-        rows = self.rows_of(entity_id)
-        if not rows:
+        namings = self.namings_of(entity_id)
+        if not namings:
             return None
-        key = entity_id.partition("#")[0]
-        own = [row for _, row in rows if row.key == key] or [row for _, row in rows]
-        trusted = [row for row in own if row.role in ("subject", "listed")]
-        name = _commonest(row.name for row in trusted or own)
-        kinds = [row.type for row in trusted if row.type not in ("name", "concept")]
-        kinds = kinds or [row.type for _, row in rows if row.type != "name"]
-        others = {other: form for form, other in sorted({(row.name, row.key) for _, row in rows})}
-        for source_id, alias in sorted((one for k in others for one in self._as_owner[k]), key=lambda one: one[1]):
+        key, _, qualifier = entity_id.partition("#")
+        own = [one for one in namings if one.key == key] or namings
+        trusted = [one for one in own if one.role in ("subject", "listed")]
+        typed = [one for one in trusted if one.type not in ("name", "concept")]
+        kind = _commonest("type", typed or [one for one in namings if one.type != "name"]) or "name"
+        others = {other: form for form, other in sorted({(one.name, one.key) for one in namings})}
+        for sources, alias in sorted((one for k in others for one in self._as_owner[k]), key=lambda one: one[1]):
             is_split_off = (alias.key, alias.alias_key) in self._not_aliases
-            if not is_split_off and self._follow(self._owner_id(source_id, alias)) == entity_id:
+            if not is_split_off and entity_id in map(self._follow, self._owner_ids(sources, alias)):
                 others.setdefault(alias.alias_key, alias.alias)
-        detail = _commonest(row.detail for row in trusted + own if row.detail) or entity_id.partition("#")[2].lstrip(
-            "@"
-        )
+        detail = _commonest("detail", [one for one in trusted + own if one.detail]) or qualifier.lstrip("@")
         aliases = tuple(sorted(other for other_key, other in others.items() if other_key != key))
-        return Entity(entity_id, name, _commonest(kinds) or "name", detail, aliases, len({id_ for id_, _ in rows}))
+        count = len(set(",".join(one.sources for one in namings).split(",")))
+        return Entity(entity_id, _commonest("name", trusted or own), kind, detail, aliases, count)
 
     def _own_id(self, key: str, qualifier: str, kind: str, source_id: int) -> str:
         """Before merging."""
@@ -199,13 +211,19 @@ class Identities:
         group = groups.get(qualifier or _KINDS_APART.get(kind, ""))
         return f"{key}#{group}" if group else key
 
-    def _owner_id(self, source_id: int, alias: AliasRow) -> str:
-        if alias.key not in self._kinds:
-            self.load_whole([alias.key])
-            self._kinds[alias.key] = {id_: row.type for id_, row in reversed(self._rows[alias.key])}
-        return self._own_id(alias.key, alias.qualifier, self._kinds[alias.key].get(source_id, ""), source_id)
+    def _owner_ids(self, sources: SourceIds, alias: AliasRow) -> list[str]:
+        """Whose alias it is. Among namesakes, that depends on the source."""
+        key = alias.key
+        self.load([key])
+        if key not in self._split_keys and (alias.qualifier or not self._groups[key]):
+            return [self._own_id(key, alias.qualifier, "", 0)]
+        if key not in self._kinds:
+            self.load_whole([key])
+            self._kinds[key] = {id_: one.type for one in reversed(self._namings[key]) for id_ in each_id(one.sources)}
+        kinds = self._kinds[key]
+        return sorted({self._own_id(key, alias.qualifier, kinds.get(id_, ""), id_) for id_ in each_id(sources)})
 
-    def _aliases_called(self, key: str) -> list[tuple[int, AliasRow]]:
+    def _aliases_called(self, key: str) -> list[tuple[SourceIds, AliasRow]]:
         return [one for one in self._as_alias.get(key, ()) if (one[1].key, key) not in self._not_aliases]
 
     def _follow(self, entity_id: str) -> str:
@@ -222,35 +240,32 @@ class Identities:
     def _merges_into(self, entity_id: str) -> str | None:
         if into := self._merged.get(entity_id):
             self.load_whole([key := into.partition("#")[0]])
-            return into if self._rows[key] else None
+            return into if self._namings[key] else None
         if "#" in entity_id or len(entity_id) < 2 or entity_id in self._merged.values():
             return None
         self.load([entity_id])
         aliases = [one for one in self._aliases_called(entity_id) if one[1].identifying]
         if not aliases or self._groups[entity_id].keys() - _KINDS_APART:
             return None
-        self.load_whole([entity_id])
-        rows = [row for _, row in self._rows[entity_id]]
-        owners = {self._owner_id(*one) for one in aliases}
-        if len(owners) > 1 or any(row.role == "listed" or row.type == "title" for row in rows):
+        owners = {owner for one in aliases for owner in self._owner_ids(*one)}
+        if len(owners) > 1:
             return None
-        owner_rows = [row for _, row in self._rows[aliases[0][1].key]]
-        kinds = [_KINDS_APART.get(_commonest(row.type for row in some)) for some in (rows, owner_rows)]
-        if all(kinds) and kinds[0] != kinds[1]:
+        self.load_whole(keys := [entity_id, aliases[0][1].key])
+        own, of_owner = both = [self._namings[key] for key in keys]
+        kinds = [_KINDS_APART.get(_commonest("type", some)) for some in both]
+        if any(one.role == "listed" or one.type == "title" for one in own) or (all(kinds) and kinds[0] != kinds[1]):
             return None
         # Of two names, the one that a source is about leads.
-        is_subject, owner_leads = (
-            any(row.role in ("subject", "listed") for row in some) for some in (rows, owner_rows)
-        )
-        outweighs = len(rows) > _ALIAS_OUTWEIGHS_OWNER * len(owner_rows) and not owner_leads
-        return None if outweighs or (is_subject and not owner_leads) else owners.pop()
+        is_subject, owner_leads = (any(one.role in ("subject", "listed") for one in some) for some in both)
+        outweighs = _rows(own) > _ALIAS_OUTWEIGHS_OWNER * _rows(of_owner)
+        return None if (outweighs or is_subject) and not owner_leads else owners.pop()
 
     @cached_property
-    def _stated(self) -> dict[str, list[tuple[int, NameRow]]]:
+    def _stated(self) -> dict[str, list[Naming]]:
         stated = defaultdict(list)
         for source_id, end in self.graph.stated_ends():
             if end.type != "value":
-                stated[end.key].append((source_id, NameRow(*end, "mention", 0)))
+                stated[end.key].append(Naming(*end, "mention", None, "", 1, str(source_id)))
         return stated
 
     def _read_decisions(self) -> None:
@@ -268,11 +283,15 @@ class Identities:
                     self._split_off |= {(key, source_id): name_key(details["label"]) for key in details["keys"]}
 
 
-def _commonest(values: Iterable[str]) -> str:
-    if len(set(listed := list(values))) < 2:
-        return listed[0] if listed else ""
-    counts = Counter(listed)
-    return min(counts, key=lambda value: (-counts[value], value))
+def _rows(namings: list[Naming]) -> int:
+    return sum(one.rows for one in namings)
+
+
+def _commonest(field: str, namings: list[Naming]) -> str:
+    counts: dict[str, int] = defaultdict(int)
+    for one in namings:
+        counts[getattr(one, field)] += one.rows
+    return min(counts, key=lambda value: (-counts[value], value), default="")
 
 
 def _namesakes(rows: list[NameRow]) -> dict[str, str]:

@@ -64,7 +64,7 @@ def ranking(network: Network, by: Measure | None, kind: str | None, limit: int) 
     if by not in measures:
         extras.require("metrics")
     name = f"ranking {measures} {kind or ''}"
-    cached = network.store.caches.stored(name, network.graph, lambda: _leaders(network, kind, measures))
+    cached = network.store.caches.stored(name, network.graph, lambda: _leaders(network.afresh(), kind, measures))
 
     if kind and not cached[by] and kind not in ENTITY_TYPES:
         known = ", ".join(ENTITY_TYPES)

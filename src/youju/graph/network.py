@@ -30,6 +30,10 @@ class Network:
         self.graph = self.identities.graph
         self._last: tuple[set[str], dict[Triple, list[Cited]]] = set(), {}
 
+    def afresh(self) -> "Network":
+        """One that has concluded nothing yet, for reading the whole graph as it is now."""
+        return Network(self.store, self.graph.scope, shares=False)
+
     @cached_property
     def types(self) -> RelationTypes:
         return relation_types(user_relations(self.store.shelf))

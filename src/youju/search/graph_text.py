@@ -68,7 +68,7 @@ def co_mentions(entity: Entity, network: Network, view: View, known: set[str], l
     identities = network.identities
     own_keys = identities.keys_of(entity.id)
     # A namesake's sentences are only those of its own sources.
-    sources = {source_id for source_id, _ in identities.rows_of(entity.id)} if "#" in entity.id else None
+    sources = identities.sources_of(entity.id) if "#" in entity.id else None
     quotes: dict[str, list[tuple[int, Evidence]]] = defaultdict(list)
     for key in own_keys:
         found = (one for one in view.each(Phrase(key).index_terms) if sources is None or one.source_id in sources)

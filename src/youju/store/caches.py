@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 from youju.errors import LibraryUnavailable
 from youju.store.database import Database
@@ -17,11 +18,20 @@ _SAVE = """INSERT INTO caches SELECT ?, ?, ? FROM counters WHERE name = 'graph' 
     ON CONFLICT (name) DO UPDATE SET state = excluded.state, value = excluded.value"""
 
 
+class _Turn:
+    """Threads that want the same value wait for the first to work it out."""
+
+    def __init__(self) -> None:
+        self.lock = threading.RLock()
+        self.generation, self.value = -1, ""
+
+
 class Caches:
     def __init__(self, db: Database) -> None:
         self._db = db
         self._unsaved: dict[str, tuple[str, str]] = {}
-        self._locks: dict[str, threading.RLock] = {}
+        self._turns: WeakValueDictionary[str, _Turn] = WeakValueDictionary()
+        self._turns_lock = threading.Lock()
         self._in_memory: dict[object, tuple[int, Any]] = {}
 
     def in_memory(self, name: str, graph: GraphReader, compute: Callable[[], Value]) -> Value:
@@ -41,16 +51,19 @@ class Caches:
         self._in_memory.pop((name, graph.scope), None)
 
     def stored(self, name: str, graph: GraphReader, compute: Callable[[], Any]) -> Any:
-        """Keeps a JSON value in the library, for every process."""
+        """Keeps a JSON value in the library, for every process. `compute` may run after the graph has changed."""
         name = f"{name} {json.dumps(graph.scope)}"
-        # Threads that want the same value wait for the first to work it out.
-        with self.reading(), self._locks.setdefault(name, threading.RLock()):
-            state = str(graph.generation())
-            value = self._db.value("SELECT value FROM caches WHERE name = ? AND state = ?", [name, state])
-            if value is None:
-                unsaved = self._unsaved.get(name)
-                value = unsaved[1] if unsaved and unsaved[0] == state else json.dumps(compute(), ensure_ascii=False)
-                self._unsaved[name] = (state, value)
+        arrived, is_pinned = graph.generation(), self._db.in_transaction()
+        with self._turns_lock:
+            turn = self._turns.setdefault(name, _Turn())
+        with turn.lock:
+            # What was worked out while this request waited is new enough, however the graph has changed since.
+            if turn.generation < arrived or (is_pinned and turn.generation != arrived):
+                with self._db.reading():
+                    generation = graph.generation()
+                    turn.value, turn.generation = self._value(name, str(generation), compute), generation
+            value = turn.value
+        self._save()
         return json.loads(value)
 
     @contextmanager
@@ -58,6 +71,17 @@ class Caches:
         """One moment for several reads. What was worked out is saved afterwards, as a reader cannot turn writer."""
         with self._db.reading():
             yield
+        self._save()
+
+    def _value(self, name: str, state: str, compute: Callable[[], Any]) -> str:
+        value: str | None = self._db.value("SELECT value FROM caches WHERE name = ? AND state = ?", [name, state])
+        if value is None:
+            unsaved = self._unsaved.get(name)
+            value = unsaved[1] if unsaved and unsaved[0] == state else json.dumps(compute(), ensure_ascii=False)
+            self._unsaved[name] = (state, value)
+        return value
+
+    def _save(self) -> None:
         if self._unsaved and not self._db.in_transaction():
             unsaved, self._unsaved = self._unsaved, {}
             # A library that is read-only or full can still be asked.

@@ -15,6 +15,12 @@ _RELATION = """r.id, r.source_id, r.key, r.subject_key, r.subject_qualifier, r.s
 _CITED = f"""SELECT {_RELATION}, s.label, s.title, f.collection, f.path
     FROM relations r CROSS JOIN sources s CROSS JOIN files f WHERE s.id = r.source_id AND f.id = s.file_id"""
 
+SourceIds = str  # With commas between. They are many, and seldom needed one by one.
+
+
+def each_id(sources: SourceIds) -> list[int]:
+    return list(map(int, sources.split(",")))
+
 
 class Cited(NamedTuple):
     """A relation whose quote stands in a source."""
@@ -25,6 +31,20 @@ class Cited(NamedTuple):
     title: str
     collection: str
     path: str
+
+
+class Naming(NamedTuple):
+    """The rows that differ only in their source. A name has few namings, however many sources use it."""
+
+    key: str
+    qualifier: str
+    name: str
+    type: str
+    role: str
+    born: int | None
+    detail: str
+    rows: int
+    sources: SourceIds
 
 
 class Uncited(NamedTuple):
@@ -62,6 +82,12 @@ class GraphReader:
         sql += " AND (qualifier <> '' OR role = 'subject')" * only_telling
         return [(row[0], NameRow(*row[1:])) for row in self._db.rows_among(sql, keys, self._parameters)]
 
+    def namings(self, keys: Iterable[str]) -> list[Naming]:
+        alike = ", ".join(Naming._fields[:-2])
+        sql = f"SELECT {alike}, count(*), group_concat(source_id) FROM names WHERE key IN ({{}}) AND {self._visible}"
+        sql += f" GROUP BY {alike} ORDER BY {alike}"
+        return list(map(Naming._make, self._db.rows_among(sql, keys, self._parameters)))
+
     def names_in(self, source_id: int) -> list[NameRow]:
         """Those that its mentions refer to by number, which a model's are not."""
         sql = "SELECT * FROM names WHERE source_id = ? AND role <> 'model' ORDER BY key, qualifier"
@@ -94,9 +120,11 @@ class GraphReader:
         )
         return self._db.rows(f"{sql} HAVING count(*) >= ? OR min(role) <> 'term'", [*self._parameters, least_sources])
 
-    def aliases(self, keys: Iterable[str], *, of_owners: bool) -> list[tuple[int, AliasRow]]:
-        """The aliases that these keys have, or else that they are; each with its source's id."""
-        sql = f"SELECT * FROM aliases WHERE {'key' if of_owners else 'alias_key'} IN ({{}}) AND {self._visible}"
+    def aliases(self, keys: Iterable[str], *, of_owners: bool) -> list[tuple[SourceIds, AliasRow]]:
+        """The aliases that these keys have, or else that they are; each with the sources that give it."""
+        alike, column = ", ".join(AliasRow._fields), "key" if of_owners else "alias_key"
+        sql = f"SELECT group_concat(source_id), {alike} FROM aliases WHERE {column} IN ({{}}) AND {self._visible}"
+        sql += f" GROUP BY {alike} ORDER BY {alike}"
         return [(row[0], AliasRow(*row[1:])) for row in self._db.rows_among(sql, keys, self._parameters)]
 
     def relations_of(self, keys: Iterable[str]) -> list[Cited]:

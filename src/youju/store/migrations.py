@@ -221,6 +221,13 @@ def m009_tokens(db: Database) -> None:
     )
 
 
+def m010_namings(db: Database) -> None:
+    db.rows("DROP INDEX names_by_key")
+    db.rows(
+        "CREATE INDEX names_by_key ON names (key /* covering */, qualifier, name, type, role, born, detail, source_id)"
+    )
+
+
 MIGRATIONS = (
     m001_sources,
     m002_graph,
@@ -231,6 +238,7 @@ MIGRATIONS = (
     m007_tasks,
     m008_peers,
     m009_tokens,
+    m010_namings,
 )
 
 

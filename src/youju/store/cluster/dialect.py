@@ -29,6 +29,9 @@ def in_dialect(sql: str) -> str:
     if sql.startswith("CREATE TABLE passages"):
         # A passage is just over the size at which it would be compressed and moved out of its row.
         sql += " WITH (toast_tuple_target = 8160)"
+    # An index entry has a size limit here, and a row is not so slow to fetch.
+    sql = re.sub(r" /\* covering \*/[^)]*", "", sql)
+    sql = re.sub(r"group_concat\((\w+)\)", r"string_agg(CAST(\1 AS TEXT), ',')", sql)
     numbers = count(1)
     return re.sub(r"\?", lambda _: f"${next(numbers)}", re.sub(r"\+(?=[A-Za-z])", "", sql))
 
