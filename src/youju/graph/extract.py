@@ -11,13 +11,14 @@ from youju.graph.extraction.aliases import birth_years
 from youju.graph.extraction.found import Name, Names, Statement
 from youju.graph.extraction.relations import load_patterns
 from youju.graph.extraction.sections import read_in_sections
+from youju.graph.extraction.word_sets import WORDS_KEPT
 from youju.graph.keys import name_key, relation_key
 from youju.store.records import AliasRow, End, NameRow, NewPassage, RelationRow, SourceGraph
 from youju.text.fold import fold
 
 VALUE = "value"
 Identity = tuple[str, str]  # A key and a qualifier.
-_key = lru_cache(maxsize=50_000)(name_key)
+_key = lru_cache(WORDS_KEPT)(name_key)
 
 
 class About(NamedTuple):

@@ -23,7 +23,8 @@ class Plan:
     listing: Listing
     to_read: list[tuple[FileState, int]] = field(default_factory=list)  # Each with its size.
     to_remove: list[FileState] = field(default_factory=list)
-    as_before: list[FileState] = field(default_factory=list)
+    as_before: list[FileState] = field(default_factory=list)  # Unchanged, and with problems to report again.
+    has_files: bool = False
     roots_to_forget: list[Root] = field(default_factory=list)
 
 
@@ -43,7 +44,7 @@ def plan_sync(store: Store, paths: Sequence[str], collection: str | None, *, pru
                 raise
             plans.append(Plan(root, Scope((name,), path), Listing(skipped=[Skipped(path, str(error))])))
             continue
-        gone = not plan.listing.files and not os.path.exists(on_disk(path))
+        gone = not plan.has_files and not os.path.exists(on_disk(path))
         inside = [other for other in roots if other.collection == name and is_within(other.path, path)]
         plan.roots_to_forget = [other for other in inside if gone or other != root]
         plans.append(plan)
@@ -86,15 +87,17 @@ def _compare(store: Store, root: Root, path: str, signature: str, *, prune: bool
         listing = Listing()
     if not listing.files and not prune and (held := store.catalogue.count(scope, only_synced=True)):
         raise _missing(path, "it holds no documents now", "其中已没有任何文档", held)
-    plan = Plan(root, scope, listing)
+    plan = Plan(root, scope, listing, has_files=bool(listing.files))
     prefix = len(root.path.rstrip(os.sep))
-    for found in listing.files:
+    listing.files.reverse()
+    while listing.files:  # Each is let go in turn, as there may be millions.
+        found = listing.files.pop()
         label = root.label + found.path[prefix:].replace(os.sep, "/")
         before = stored.pop(found.path, None)
         # Without a graph the signature is empty, so a file that has one already is left as it is.
         stamp = f"{found.stamp}:{signature}"
         if before and before.stamp.startswith(stamp) and before.label == label:
-            plan.as_before.append(before)
+            plan.as_before += [before] if before.problems else []
         else:
             plan.to_read.append((FileState(root.collection, found.path, "synced", label, stamp), found.size))
     kept = [] if prune else listing.unreadable

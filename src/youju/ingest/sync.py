@@ -91,7 +91,7 @@ class Run:
 
     def carry_out(self, plans: list[Plan]) -> None:
         report = self.report
-        self._catalogue.put_roots([plan.root for plan in plans if plan.listing.files or not plan.listing.skipped])
+        self._catalogue.put_roots([plan.root for plan in plans if plan.has_files or not plan.listing.skipped])
         for plan in plans:
             report.skipped += plan.listing.skipped
             report.ignored += plan.listing.ignored

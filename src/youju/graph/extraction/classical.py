@@ -17,6 +17,7 @@ from youju.graph.extraction.lexicon import (
     listed,
     listed_words,
 )
+from youju.graph.extraction.word_sets import WORDS_KEPT
 
 _LONGEST_FOREIGN_NAME = 8
 _FOREIGN_PLACES = "国城山河村林园寺池洲"
@@ -58,7 +59,7 @@ def person(text: str, start: int, end: int) -> Name:
     return Name(start, end, "person", text[start:end])
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(WORDS_KEPT)
 def is_foreign(word: str) -> bool:
     patterns = _patterns()
     if not (patterns.sounds.fullmatch(word) and patterns.sure_sound.search(word)) or patterns.loanword.search(word):
@@ -66,7 +67,7 @@ def is_foreign(word: str) -> bool:
     return not is_common(word) if len(word) == 2 else len(set(word)) > 1
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(WORDS_KEPT)
 def is_monk(word: str) -> bool:
     return bool(_patterns().monk.fullmatch(word)) and word not in known_names() and not is_common(word)
 

@@ -3,7 +3,7 @@
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from youju.graph.extraction.word_sets import word_lists, word_set
+from youju.graph.extraction.word_sets import WORDS_KEPT, word_lists, word_set
 
 if TYPE_CHECKING:
     from ahocorasick_rs import AhoCorasick
@@ -43,14 +43,14 @@ def is_han(word: str) -> bool:
     return ("\u3400" <= word < "\ua000" or word >= "\U00020000") and word.isalpha()
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(WORDS_KEPT)
 def in_dictionary(word: str) -> bool:
     import rjieba
 
     return bool(rjieba.has_word(word))
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(WORDS_KEPT)
 def dictionary_tag(word: str) -> str:
     """The word's part of speech in the modern dictionary, or "" when it is not there."""
     import rjieba
@@ -59,7 +59,7 @@ def dictionary_tag(word: str) -> str:
     return tagged[0][1] if len(tagged) == 1 else ""
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(WORDS_KEPT)
 def is_common(word: str) -> bool:
     if word in listed("common", "titles_after", "titles_alone", "before_monks", "offices"):
         return True
@@ -67,7 +67,7 @@ def is_common(word: str) -> bool:
     return bool(tag) and tag not in PROPER_TAGS
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(WORDS_KEPT)
 def is_ordinary(word: str) -> bool:
     """Whether modern Chinese has the word as anything but a name."""
     return word in listed("false_names") or (in_dictionary(word) and dictionary_tag(word) not in PROPER_TAGS)

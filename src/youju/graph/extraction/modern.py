@@ -17,6 +17,7 @@ from youju.graph.extraction.modern_places import extended, known_type, placed, s
 from youju.graph.extraction.shapes import shaped
 from youju.graph.extraction.tagged import Tagged
 from youju.graph.extraction.transliterations import foreign
+from youju.graph.extraction.word_sets import WORDS_KEPT
 
 _PIECE = 4000
 _KNOWN, _SUFFIXED, _SURNAMED, _PLACED = 1, 2, 4, 8
@@ -49,7 +50,7 @@ def _with_full_names(names: list[Name]) -> list[Name]:
     return names
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(WORDS_KEPT)
 def _rules(pair: tuple[str, str]) -> int:
     """Which rules a word can set off. For most words it is none, and they cost no more than this look-up."""
     word, tag = pair

@@ -11,9 +11,10 @@ from youju.graph.extraction.lexicon import (
     known_names,
     listed,
 )
+from youju.graph.extraction.word_sets import WORDS_KEPT
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(WORDS_KEPT)
 def short_form(form: str, kind: str) -> str:
     """What the rest of a source may call this name, or "": 宝唱 for 释宝唱, 国清 for 国清寺."""
     if kind == "person" and form[0] == "释":
@@ -26,7 +27,7 @@ def short_form(form: str, kind: str) -> str:
     return ""
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(WORDS_KEPT)
 def _keys(form: str) -> list[str]:
     """The vague forms that could stand for this full name."""
     if form[-1] == "帝" or form[-2:] in listed("temple_names"):
@@ -34,13 +35,13 @@ def _keys(form: str) -> list[str]:
     return [form[-1], form[0] + "公"] if form[0] in characters(*SURNAMES) else [form[-1]]
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(WORDS_KEPT)
 def _is_vague(form: str) -> bool:
     is_ruler = form in listed("temple_names") or (form[-1] == "帝" and form[0] in characters("posthumous"))
     return is_ruler or form[1:] in ("公", "师") or form[1:] in listed("titles_of_monks")
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(WORDS_KEPT)
 def _usual(form: str, kind: str) -> str:
     """The best-known name of the same thing. A scripture is often cited without its last character: 《法华》."""
     for ending in ("", "经", "律", "论") if kind == "work" else ("",):

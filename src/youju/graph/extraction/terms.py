@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from youju.graph.extraction.lexicon import IDEOGRAPH, character_class, characters, dictionary_tag, known_names, listed
 from youju.graph.extraction.stretches import Stretches
+from youju.graph.extraction.word_sets import WORDS_KEPT
 
 _MOST_TERMS = 300
 _REPEATS_OF_A_SURE_TERM = 5
@@ -61,7 +62,7 @@ def _doctrinal(folded: str, marked: set[str]) -> dict[str, int]:
     return {word: count for word, count in counts.items() if (count > 1 or word in marked) and _is_term(word)}
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(WORDS_KEPT)
 def _is_term(word: str) -> bool:
     if word in known_names() or word[0] in characters("no_term_starts") or word[:2] in listed("no_term_openings"):
         return False
@@ -75,7 +76,7 @@ def _is_term(word: str) -> bool:
     return dictionary_tag(word) in ("", "nr", "nz", "ns", "nrt", "nrfg")
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(WORDS_KEPT)
 def _tags(word: str) -> tuple[str, ...]:
     """The parts of speech of a compound of two words, or nothing for any other string."""
     import rjieba

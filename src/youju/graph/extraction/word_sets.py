@@ -5,6 +5,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+# By each cache of judgements on words. Ten times as many cost every worker 100 MB, and save little time.
+WORDS_KEPT = 10_000
+
 
 @cache
 def word_lists(file: str) -> dict[str, Any]:
