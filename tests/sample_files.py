@@ -22,33 +22,52 @@ def zipped(members: Mapping[str, str | bytes]) -> bytes:
     return buffer.getvalue()
 
 
-def pdf(pages: Sequence[str], *, title: str = "", password: str | None = None) -> bytes:
-    """A PDF whose font maps one byte to each character used. An empty password locks it for its owner only."""
-    characters = sorted(set("".join(pages)) - {"\n"})
+Placed = tuple[float, float, float, str]  # x, y, the type's size and the text.
+
+
+def pdf(pages: Sequence[str | Sequence[Placed]], *, title: str = "", password: str | None = None) -> bytes:
+    """A PDF whose font maps one byte to each character used. An empty password locks it for its owner only.
+
+    Chinese characters are one em wide, and the others 0.6. A tab leaves a hole of that width.
+    """
+    placed = [lines_from(760, page) if isinstance(page, str) else page for page in pages]
+    characters = sorted({character for page in placed for *_, text in page for character in text})
     spare = iter(range(128, 256))
     codes = {character: ord(character) if character.isascii() else next(spare) for character in characters}
     pairs = " ".join(f"<{code:02x}> <{character.encode('utf-16-be').hex()}>" for character, code in codes.items())
+    wide = {code for character, code in codes.items() if "\u2e80" <= character < "\ufb00" or character >= "\uff00"}
     writer = PdfWriter()
     font = _dictionary(
         Type=NameObject("/Font"),
         Subtype=NameObject("/Type1"),
         BaseFont=NameObject("/Courier"),
         Encoding=_dictionary(Differences=ArrayObject([NumberObject(128), *[NameObject("/x")] * 128])),
+        FirstChar=NumberObject(0),
+        LastChar=NumberObject(255),
+        Widths=ArrayObject(NumberObject(1000 if code in wide else 600) for code in range(256)),
         ToUnicode=writer._add_object(
             _stream(f"1 begincodespacerange <00> <ff> endcodespacerange {len(codes)} beginbfchar {pairs} endbfchar")
         ),
     )
-    for text in pages:
+    for texts in placed:
         page = writer.add_blank_page(600, 800)
         page[NameObject("/Resources")] = _dictionary(Font=_dictionary(F=font))
-        lines = " ".join(f"<{bytes(map(codes.__getitem__, line)).hex()}> Tj T*" for line in text.splitlines())
-        page.replace_contents(_stream(f"BT /F 10 Tf 14 TL 40 760 Td {lines} ET"))
+        shown = (f"BT /F {size} Tf {x} {y} Td [{_runs(text, codes)}] TJ ET" for x, y, size, text in texts)
+        page.replace_contents(_stream(" ".join(shown)))
     writer.add_metadata({"/Title": title})
     if password is not None:
         writer.encrypt(password, "owner")
     buffer = io.BytesIO()
     writer.write(buffer)
     return buffer.getvalue()
+
+
+def _runs(text: str, codes: Mapping[str, int]) -> str:
+    return " -600 ".join(f"<{bytes(map(codes.__getitem__, run)).hex()}>" for run in text.split("\t"))
+
+
+def lines_from(y: float, text: str, *, x: float = 40) -> list[Placed]:
+    return [(x, y - 14 * number, 10, line) for number, line in enumerate(text.splitlines())]
 
 
 def _dictionary(**entries: object) -> DictionaryObject:

@@ -108,4 +108,4 @@ def test_short_question_needs_a_sentence_that_says_that_kind_of_thing(library, w
 def test_a_table_answers_with_the_row_that_is_asked_about(library, write):
     library.add(write({"坊.md": "# 刻坊\n\n| 刻坊 | 经版 |\n|---|---|\n| 青莲坊 | 420 |\n| 白石坊 | 310 |\n"}))
     quotes = [one.text for one in library.ask("白石坊有多少经版？").sentences]
-    assert quotes[0] == "| 白石坊 | 310 |" and "420" not in "".join(quotes)
+    assert quotes == ["| 刻坊: 白石坊 | 经版: 310 |"]

@@ -24,8 +24,10 @@ def test_pdf_pages_begin_where_their_text_does(tmp_path: Path) -> None:
 @pytest.mark.parametrize(
     ("printed", "text"),
     [
-        ("The ﬁrst trans-\nlation of it", "The first translation of it"),
-        ("A well-known and well-\nknown Sino-\nTibetan text", "A well-known and well-known Sino-Tibetan text"),
+        ("The ﬁrst trans-\nlation of it", "The first translation\nof it"),
+        ("A well-known and well-\nknown Sino-\nTibetan text", "A well-known and well-known\nSino-Tibetan\ntext"),
+        ("An out-of-\ndate list of it", "An out-of-date\nlist of it"),
+        ("A question he is able to call question-\nable", "A question he is able to call questionable"),
         ("鸠 摩 罗 什 ，⻄域⼈ was here", "鸠摩罗什，西域人 was here"),
     ],
 )
@@ -95,7 +97,10 @@ def test_a_raised_number_does_not_join_the_number_before_it(tmp_path, library):
         run.font._element.set("baseline", "30000" if text == "2" else "0")
     word.save(tmp_path / "a.docx"), deck.save(tmp_path / "a.pptx")
     written(tmp_path / "a.html", "<p>寺中藏经共300<sup><a href='#n'>2</a></sup>卷。</p>")
+    written(tmp_path / "a.htm", "<p>寺中藏经共300<span style='vertical-align: super'><b>2</b></span>卷。</p>")
+    written(tmp_path / "a.pdf", pdf([[(40, 700, 10, "寺中藏经共300"), (108, 704, 7, "2"), (112.2, 700, 10, "卷。")]]))
     files = sorted(tmp_path.glob("a.*"))
-    assert [read_file(str(path)).text.strip() for path in files] == ["寺中藏经共300²卷。"] * 3
+    assert [read_file(str(path)).text.strip() for path in files] == ["寺中藏经共300²卷。"] * 5
     library.add(*files)
     assert library.verify("寺中藏经共3002卷。").status != "supported"
+    assert library.verify("寺中藏经共300卷。").status == "supported"

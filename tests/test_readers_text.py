@@ -73,12 +73,13 @@ def test_without_front_matter_the_first_heading_is_the_title(tmp_path: Path, sou
         ("<p>鸠<b>摩</b><!-- x -->罗\n   什 and <i>his</i>\n pupils &amp; kin", "鸠摩罗什 and his pupils & kin"),
         ("<ruby>般<rp>(</rp><rt>bō</rt><rp>)</rp>若<rt>rě</ruby>经", "般若经"),
         ("<h2>一</h2><ul><li>二<li>三</ul>四<br>五<br> <br>六", "一\n\n二\n\n三\n\n四\n五\n\n六"),
-        ("<table><tr><th>名<th>年<tr><td><p>玄奘<td>602</table>", "| 名 | 年 |\n\n| 玄奘 | 602 |"),
+        ("<table><tr><th>名<th>年<tr><td><p>玄奘<td>602</table>", "| 名 | 年 |\n\n| 名: 玄奘 | 年: 602 |"),
+        ("645<sup>1–3</sup> 7<sup>th</sup> 101<sub>2</sub> H<sub>2</sub>O", "645¹⁻³ 7th 101₂ H2O"),
         ("<table><tr><td><p>一<p>二<p>三<p>四</table>", "一\n\n二\n\n三\n\n四"),
         ("<pre>a\n  b</pre>", "a\n  b"),
         ("<font>" * 3000 + "深处</body></html><p>之后", "深处\n\n之后"),
     ],
-    ids=["noise", "inline", "ruby", "blocks", "table", "layout", "pre", "soup"],
+    ids=["noise", "inline", "ruby", "blocks", "table", "shifted", "layout", "pre", "soup"],
 )
 def test_html_text(tmp_path: Path, markup: str, text: str) -> None:
     assert read_file(written(tmp_path / "a.html", markup)).text == text

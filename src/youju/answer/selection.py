@@ -86,8 +86,10 @@ def candidates(question: Question, matches: list[Match]) -> list[Candidate]:
     return sorted(found, key=lambda candidate: -candidate.score)
 
 
-def _is_heading(sentence: str, following: str) -> bool:
+def is_heading(match: Match, number: int) -> bool:
     """A heading names a subject and states nothing about it."""
+    start, end = match.sentences[number]
+    sentence, following = match.passage.text[start:end], match.passage.text[end : end + 1]
     is_bare_line = following == "\n" and len(sentence.encode()) <= _LONGEST_BARE_HEADING_BYTES and sentence.isalpha()
     return is_bare_line or sentence.startswith(("# ", "## ", "### ", "#### "))
 
@@ -104,15 +106,21 @@ def _sentence_features(question: Question, match: Match, gap: float) -> dict[int
     promising = sorted(
         range(len(match.keys)), key=lambda n: -(distinctive[n + 1] + (distinctive[n] + distinctive[n + 2]) / 4)
     )
-    features = {}
+    # Every row has the columns' names, so one that has only a part of what another has is not the row asked about.
+    rows = {
+        number: frozenset(term for term in held[number + 1] if len(term) > 1)
+        for number, (start, _) in enumerate(match.sentences)
+        if match.passage.text[start] == "|"
+    }
+    asked_rows, features = set(rows.values()), {}
     for number in promising[:_SENTENCES_PER_PASSAGE]:
         start, end = match.sentences[number]
         key, (before, own, after) = match.keys[number], held[number : number + 3]
         sentence = match.passage.text[start:end]
-        if not key.strip(BAR) or _is_heading(sentence, match.passage.text[end : end + 1]):
+        if not key.strip(BAR) or is_heading(match, number):
             continue
         # A table's row is about its own subject, whatever the rows beside it say.
-        if sentence.startswith("|") and terms.pairs and all(len(term) == 1 for term in own):
+        if number in rows and ((terms.pairs and not rows[number]) or any(rows[number] < one for one in asked_rows)):
             continue
         in_words = {word: weight / all_words for word, weight in question.weights.items() if word in key}
         shown = question.answers_shown(sentence)

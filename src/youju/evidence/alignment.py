@@ -31,7 +31,7 @@ class Alignment:
         self.source = source
         self.title = title
         self.anchor = anchor
-        self.allowed = allowed
+        self.allowed = _without_other_rows(source, anchor, allowed)
         self.to: list[int | None] = [None] * len(claim.tokens)  # The source's token for each of the claim's.
         self.blocks: list[Block] = []
         self.where: list[Where] = ["missing"] * len(claim.tokens)
@@ -188,6 +188,17 @@ class Alignment:
     def _beside_title(self, term: Term) -> bool:
         pairs = (self.claim.keys[max(at, 0) : at + 2] for at in (term.first - 1, term.first))
         return any(len(pair) == 2 and self.title.find(pair) for pair in pairs)
+
+
+def _without_other_rows(source: Reading, anchor: int, allowed: Container[int]) -> Container[int]:
+    """A table's row says nothing of the subject of another."""
+    text = source.text
+    if "|" not in text:
+        return allowed
+    lines = [text.rfind("\n", 0, start) + 1 for start, _ in source.sentences]
+    if text[lines[anchor]] != "|":
+        return allowed
+    return {at for at, line in enumerate(lines) if at in allowed and (line == lines[anchor] or text[line] != "|")}
 
 
 def _apart(first: int, length: int, other: int, other_length: int) -> int:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from youju.store.shelf import Shelf, shelved_text
 from youju.text.fold import FOLD_VERSION
 
-# Raise it whenever extraction changes: the next `add` then reads every source again.
-_EXTRACTION_VERSION = 3
+# Raise it whenever extraction or a reader's text changes: the next `add` then reads every source again.
+_EXTRACTION_VERSION = 4
 USER_RELATIONS = "relations.toml"
 
 

@@ -18,9 +18,10 @@ _ABBREVIATIONS = (
     "Prof Capt Bros Sept",
 )
 _NOT_ABBREVIATED = "".join(f"(?<!\\b(?:{group.replace('.', '[.]').replace(' ', '|')})\\.)" for group in _ABBREVIATIONS)
+_NOTE_MARK = "(?:[⁰¹²³⁴-⁹]++(?:[,⁻][⁰¹²³⁴-⁹]++)*+)?+"
 _STOP = (
-    f"[。！？｡!?][。！？!?]*[{_CLOSERS}]*(?![,，、a-z=&]| [a-z])"
-    f"|\\.(?<!\\b[A-Z]\\.)(?<!^\\d\\.){_NOT_ABBREVIATED}[{_CLOSERS}]*(?:\\[\\w+\\])*(?=\\s+[^\\sa-z,;:)])"
+    f"[。！？｡!?][。！？!?]*[{_CLOSERS}]*{_NOTE_MARK}(?![,，、a-z=&]| [a-z])"
+    f"|\\.(?<!\\b[A-Z]\\.)(?<!^\\d\\.){_NOT_ABBREVIATED}[{_CLOSERS}]*{_NOTE_MARK}(?:\\[\\w+\\])*(?=\\s+[^\\sa-z,;:)])"
 )
 _SENTENCE_END = re.compile(_STOP, re.MULTILINE)
 _LINE_BREAK = re.compile(r"[\n\r\f\u2029]\s*")

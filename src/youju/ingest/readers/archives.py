@@ -13,6 +13,13 @@ _PASSWORD_FLAG = 1
 
 
 def check_archive(path: str) -> None:
+    if unpacked_bytes(path) > settings.MAX_UNPACKED_BYTES:
+        raise problems.too_large_unpacked()
+
+
+@problems.explained()
+def unpacked_bytes(path: str) -> int:
+    """Raises `UnreadableFile` unless it is an archive that needs no password."""
     with open(path, "rb") as file:
         if file.read(len(_OLE_SIGNATURE)) == _OLE_SIGNATURE:
             with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
@@ -22,5 +29,4 @@ def check_archive(path: str) -> None:
             members = archive.infolist()
     if any(member.flag_bits & _PASSWORD_FLAG for member in members):
         raise problems.encrypted()
-    if sum(member.file_size for member in members) > settings.MAX_UNPACKED_BYTES:
-        raise problems.too_large_unpacked()
+    return sum(member.file_size for member in members)

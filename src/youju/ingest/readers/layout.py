@@ -1,16 +1,16 @@
 """How the text of a structured format is laid out: blocks, table rows and pages."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from youju.text.fold import HAN
 
 # Characters that are written with no space between them: Han, kana and full-width punctuation.
 UNSPACED = f"{HAN}\u3001-\u303f\uff01-\uff60"
 _WRAP_IN_CHINESE = re.compile(f"(?<=[{UNSPACED}])[ \t]*+\n[ \t\n]*+(?=[{UNSPACED}])")
-_MOST_BLOCKS_IN_A_CELL = 3
 
-_RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+_RAISED = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def unwrapped(text: str) -> str:
@@ -32,14 +32,6 @@ def row_line(cells: Iterable[str]) -> str:
     return f"| {filled} |" if filled else ""
 
 
-def row_blocks(cells: Sequence[Sequence[str]]) -> list[str]:
-    """A row as one line, unless its table only lays out a page: then the blocks in its cells."""
-    blocks = [[block for block in cell if block.strip()] for cell in cells]
-    if any(len(cell) > _MOST_BLOCKS_IN_A_CELL or any(block.startswith("| ") for block in cell) for cell in blocks):
-        return [block for cell in blocks for block in cell]
-    return [row_line(" ".join(cell) for cell in blocks)]
-
-
 def paged(pages: Iterable[str], *, between: str) -> tuple[str, tuple[int, ...]]:
     """The pages as one text, and where each begins. An empty page begins where the next one does."""
     parts, starts, length = [], [], 0
@@ -54,4 +46,9 @@ def paged(pages: Iterable[str], *, between: str) -> tuple[str, tuple[int, ...]]:
 
 def raised(text: str) -> str:
     """A number set as a superscript, such as a note's mark, must not join the number before it."""
-    return text.translate(_RAISED) if re.fullmatch(r"[-+−\d\s,，]+", text) else text
+    return text.translate(_RAISED) if re.search(r"^\s*[-+−–]?(?:\d|$)|\d$", text) else text
+
+
+def lowered(text: str, *, after: str) -> str:
+    """A subscript stays apart from a number, as in 101₂. After a letter it is left as people type it: H2O."""
+    return text.translate(_LOWERED) if after[-1:].isdigit() else text

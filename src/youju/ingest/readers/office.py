@@ -12,6 +12,8 @@ from lxml import etree
 from youju.ingest.readers import problems
 from youju.ingest.readers.archives import check_archive
 
+_NO_MEMORY = 2  # libxml2's code, which lxml reports as a fault of the syntax.
+
 
 def name_of(element: etree._Element) -> str:
     return str(element.tag).rpartition("}")[2]
@@ -24,7 +26,10 @@ class Part:
 
     @cached_property
     def xml(self) -> etree._Element:
-        return etree.fromstring(self._archive.read(self._name), etree.XMLParser(resolve_entities=False))
+        try:
+            return etree.fromstring(self._archive.read(self._name), etree.XMLParser(resolve_entities=False))
+        except etree.XMLSyntaxError as error:
+            raise MemoryError if error.code == _NO_MEMORY else error from None  # type: ignore[attr-defined]
 
     def linked(self, kind: str) -> dict[str, "Part"]:
         """By the link's id. `kind` is the last word of its type."""

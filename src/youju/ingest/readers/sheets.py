@@ -7,22 +7,17 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime, time, timedelta
 from itertools import islice
-from typing import NamedTuple
 
 from youju import settings
 from youju.errors import UnreadableFile
 from youju.ingest.readers import problems
+from youju.ingest.readers.headers import LONGEST_REPEATED, Row
 
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[ \t,;]*\n', re.IGNORECASE)
 _SAMPLE_CHARACTERS = 2**18
 _SAMPLE_ROWS = 100
 _NO_DELIMITER = "\x1f"  # The unit separator, which nobody types.
 _END = "\0"  # A last line, which an unclosed quotation mark would swallow. Text never holds it.
-
-
-class Row(NamedTuple):
-    number: int  # From 1: the line on which a CSV row begins, or the row's number in its sheet.
-    cells: tuple[str, ...]
 
 
 def delimited_rows(text: str, *, likeliest: str, delimiter: str = "") -> Iterator[Row]:
@@ -73,12 +68,29 @@ def workbook_sheets(path: str) -> Iterator[tuple[str, Iterator[Row]]]:
             if about.typ != SheetTypeEnum.WorkSheet:
                 continue
             try:
-                sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=True)
             except CalamineError as error:
                 raise _too_many_cells(about.name) if "limit" in str(error) else problems.corrupt() from None
             if sheet.start is not None:
-                rows = enumerate(sheet.iter_rows(), 1)
-                yield about.name, (Row(number, tuple(map(_written, cells))) for number, cells in rows)
+                rows = (tuple(map(_written, cells)) for cells in sheet.iter_rows())
+                yield about.name, _merged_down(rows, sheet.merged_cell_ranges, first_column=sheet.start[1])
+
+
+def _merged_down(
+    rows: Iterator[tuple[str, ...]], merged: list[tuple[tuple[int, int], tuple[int, int]]], *, first_column: int
+) -> Iterator[Row]:
+    """A sheet holds a merged cell's value in its first row only, though it speaks for each."""
+    beginning: dict[int, dict[int, int]] = {}
+    for (top, left), (bottom, _) in merged:
+        beginning.setdefault(top, {})[left - first_column] = bottom
+    held: dict[int, tuple[int, str]] = {}
+    for at, cells in enumerate(rows):
+        if held := {column: one for column, one in held.items() if one[0] >= at}:
+            cells = tuple(cell or held.get(column, (0, ""))[1] for column, cell in enumerate(cells)) * any(cells)
+        for column, bottom in beginning.get(at, {}).items():
+            if 0 <= column < len(cells) and len(cells[column]) <= LONGEST_REPEATED:
+                held[column] = bottom, cells[column]
+        yield Row(at + 1, cells)
 
 
 def _too_many_cells(sheet: str) -> UnreadableFile:

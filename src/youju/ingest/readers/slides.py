@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator
 from lxml.etree import _Element as Element
 
 from youju.ingest.readers.document import Document
-from youju.ingest.readers.layout import joined, one_line, paged, raised, row_line
+from youju.ingest.readers.grid import Cell, span_of, table_blocks
+from youju.ingest.readers.layout import joined, lowered, one_line, paged, raised
 from youju.ingest.readers.metadata import metadata_of, real_author, real_title
 from youju.ingest.readers.office import Part, name_of, opened
 
 _TITLES = ("title", "ctrTitle")
+_TRUE = ("1", "true")
 _ON_EVERY_SLIDE = ("sldNum", "dt", "ftr")
 
 
@@ -47,17 +49,29 @@ def _blocks(shapes: Iterable[Element]) -> Iterator[str]:
         if name == "grpSp":
             yield from _blocks(shape)
         elif name == "graphicFrame":
-            for row in shape.iterfind(".//{*}tr"):
-                yield row_line("\n".join(_paragraphs(cell)) for cell in row.iterfind("{*}tc"))
+            yield from table_blocks([list(_cells(row)) for row in shape.iterfind(".//{*}tr")])
         elif name == "sp" and _role(shape) not in _ON_EVERY_SLIDE:
             yield from _paragraphs(shape)
 
 
+def _cells(row: Element) -> Iterator[Cell]:
+    for cell in row.iterfind("{*}tc"):
+        if cell.get("hMerge") not in _TRUE:
+            text = one_line("\n".join(_paragraphs(cell)))
+            yield Cell([text], span_of(cell.get("gridSpan")), is_continued=cell.get("vMerge") in _TRUE)
+
+
 def _paragraphs(holder: Element) -> Iterator[str]:
     for paragraph in holder.iterfind("{*}txBody/{*}p"):
-        yield "".join("\n" if name_of(one) == "br" else _text(one) for one in paragraph.iter("{*}t", "{*}br"))
+        pieces = [""]
+        for one in paragraph.iter("{*}t", "{*}br"):
+            pieces.append("\n" if name_of(one) == "br" else _text(one, after=pieces[-1]))
+        yield "".join(pieces)
 
 
-def _text(element: Element) -> str:
+def _text(element: Element, *, after: str) -> str:
+    text = element.text or ""
     baseline = next((style.get("baseline", "") for style in element.itersiblings("{*}rPr", preceding=True)), "")
-    return raised(element.text or "") if baseline[:1] not in ("", "0", "-") else element.text or ""
+    if baseline[:1] in ("", "0"):
+        return text
+    return lowered(text, after=after) if baseline[0] == "-" else raised(text)

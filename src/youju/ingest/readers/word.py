@@ -7,13 +7,15 @@ from lxml.etree import QName
 from lxml.etree import _Element as Element
 
 from youju.ingest.readers.document import Document
-from youju.ingest.readers.layout import joined, one_line, raised, row_blocks
+from youju.ingest.readers.grid import Cell, span_of, table_blocks
+from youju.ingest.readers.layout import joined, lowered, one_line, raised
 from youju.ingest.readers.metadata import metadata_of, real_author, real_title
 from youju.ingest.readers.office import name_of, opened
 
 # Deleted and moved-away text, ruby annotations, the second copy of each text box, and tab stops.
 _LEFT_OUT = {"del", "moveFrom", "rt", "Fallback", "pPr"}
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_NOTE_MARK = re.compile("(?:Foot|End)note(?:Reference|Anchor)")
 _STYLE = "{*}pPr/{*}pStyle"
 # By a style's name, which unlike its id is the same in every language.
 _MARKS = ((re.compile(r"(?:sub)?title|caption|(?:heading|toc) \d|bibliography"), "# "), (re.compile(r".*quote"), "> "))
@@ -59,11 +61,30 @@ def _outermost(parent: Element, names: set[str]) -> Iterator[Element]:
 
 
 def _blocks(parent: Element) -> Iterator[str]:
-    for element in _outermost(parent, {"p", "tr"}):
+    for element in _outermost(parent, {"p", "tbl"}):
         if name_of(element) == "p":
             yield from _paragraph(element)
         else:
-            yield from row_blocks([list(_blocks(cell)) for cell in _outermost(element, {"tc"})])
+            yield from table_blocks([list(_cells(row)) for row in _outermost(element, {"tr"})])
+
+
+def _cells(row: Element) -> Iterator[Cell]:
+    if (skipped := _value(row.find("{*}trPr/{*}gridBefore"))) not in ("", "0"):
+        yield Cell([], span_of(skipped))
+    is_repeated = _is_on(row.find("{*}trPr/{*}tblHeader"))
+    for cell in _outermost(row, {"tc"}):
+        merge = cell.find("{*}tcPr/{*}vMerge")
+        runs = (run for run in cell.iter("{*}r") if run.findtext("{*}t", "").strip())
+        yield Cell(
+            list(_blocks(cell)),
+            span_of(_value(cell.find("{*}tcPr/{*}gridSpan"))),
+            is_continued=merge is not None and _value(merge) != "restart",
+            is_head=is_repeated or all(_is_on(run.find("{*}rPr/{*}b")) for run in runs),
+        )
+
+
+def _is_on(switch: Element | None) -> bool:
+    return switch is not None and _value(switch) not in ("0", "false", "off")
 
 
 def _paragraph(paragraph: Element) -> Iterator[str]:
@@ -76,6 +97,15 @@ def _paragraph(paragraph: Element) -> Iterator[str]:
             boxes += _blocks(element)
         else:
             text, run = _CHARACTERS.get(name) or element.text or "", next(element.iterancestors())
-            pieces.append(raised(text) if _value(run.find("{*}rPr/{*}vertAlign")) == "superscript" else text)
+            pieces.append(_shifted(text, run.find("{*}rPr"), after=pieces[-1] if pieces else ""))
     yield "".join(pieces)
     yield from boxes
+
+
+def _shifted(text: str, look: Element | None, *, after: str) -> str:
+    if look is None:
+        return text
+    place = _value(look.find("{*}vertAlign"))
+    if place == "superscript" or (not place and _NOTE_MARK.fullmatch(_value(look.find("{*}rStyle")))):
+        return raised(text)
+    return lowered(text, after=after) if place == "subscript" else text
