@@ -2,16 +2,23 @@
 
 import gzip
 import http.client
+import http.server
 import json
 import os
+import signal
 import subprocess
 import sys
+import tempfile
+import threading
 import traceback
 import zipfile
+from contextlib import suppress
 from operator import attrgetter
 from pathlib import Path
 
 import pytest
+from sample_files import zipped
+from scripted import Server
 
 from youju import Library, settings
 from youju.errors import YoujuError
@@ -92,6 +99,67 @@ def dimensions(library):
     return library.agent().dimensions()
 
 
+def running(*steps, files=(), options=""):
+    """Runs a task whose plan is these (tool, arguments), and gives the end of each thing that its record says."""
+
+    def run(library):
+        server, workspace = Server(), Path(tempfile.mkdtemp(dir="."))
+        server.script["plan"] = [{"steps": [{"tool": tool, "args": arguments} for tool, arguments in steps]}]
+        own = file(f"{workspace}.toml", f"[agent]\n{options() if callable(options) else options}")
+        os.environ.update(YOUJU_BASE_URL=server.url, YOUJU_MODEL="scripted", YOUJU_SETTINGS=own)
+        for name, make in dict(files).items():
+            make(workspace / name)
+        task = library.agent().run("Do the task.", workspace=workspace)
+        events = map(json.loads, library.agent().record(task.id).splitlines())
+        return "\n".join([*(one.get("fault") or one.get("text", "")[-200:] for one in events), task.note])
+
+    return run
+
+
+def reading(make, *steps, name="a.txt"):
+    return running(("read_file", {"path": name}), *steps, files={name: make})
+
+
+def holding(text):
+    return lambda path: file(path, text)
+
+
+def packed_document(path):
+    link = '<Relationships><Relationship Id="a" Type="a/officeDocument" Target="a.xml"/></Relationships>'
+    body = "<document><body>" + "<p><r><t>x</t></r></p>" * 3_000_000 + "</body></document>"
+    path.write_bytes(zipped({"_rels/.rels": link, "a.xml": body}))
+    return path
+
+
+def endless_search():
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n")
+            with suppress(OSError):
+                while True:
+                    self.wfile.write(b" " * 2**16)
+
+    server = http.server.HTTPServer(("127.0.0.1", 0), Handler)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    return f'search_url = "http://127.0.0.1:{server.server_port}/"'
+
+
+def many_dimensions(library):
+    for number in range(65):
+        library.files.put(
+            f"dimensions/d{number}.yaml", f"name: d{number}\ntitle: t\ndescription: d\nmetaprompts: [m]\n".encode()
+        )
+    return dimensions(library)
+
+
+def in_a_new_library(use):
+    def run(_):
+        with Library(tempfile.mkdtemp(dir=".")) as library:
+            return use(library)
+
+    return run
+
+
 ALIASES = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(12))
 QUERIES = """search concordance locate ask verify graph.resolve graph.deep graph.neighbours memory.recall memory.search
     memory.respond memory.verify federation.read""".split()
@@ -138,6 +206,51 @@ CASES = {
     "aliases in a dimension": (with_file("dimensions/a.yaml", ALIASES + "cues: *a12", dimensions), "a.yaml"),
     "deep patterns": (with_file("relations.toml", f"a = {DEEP}", adding("a.txt", "x")), "relations"),
     "deep relations": (with_file("relations.toml", f"a = {DEEP}", call("graph.relations", relation="x")), "relations"),
+    "wide Markdown table": (adding("wide.md", "|a" * 20_000 + "\n|-|\n" + "|b\n" * 20_000), "read"),
+    "brackets in a Markdown table": (adding("links.md", "|a|b|\n|-|-|\n|" + "[[" * 50_000 + "\\" * 50_001), "read"),
+    "merged cells": (adding("merged.html", "<table>" + "<tr><td rowspan=99999 colspan=99999>a" * 10_000), "read"),
+    "agent: large file": (reading(lambda path: os.truncate(file(path, "x"), 8 * 2**20 + 1)), "over 8 MB"),
+    "agent: packed file": (reading(packed_document, name="a.docx"), "32 MB unpacked"),
+    "document too large for memory": (skipping(packed_document, Path("packed.docx")), "not enough memory"),
+    "agent: pipe": (reading(os.mkfifo), "not a plain file"),
+    **{
+        f"agent: long result of {one!a}": (
+            reading(holding(one * (2**21 // len(one)) + "x")),
+            "[cut: only the beginning",
+        )
+        for one in ("玄", "a", "sk-", " ")
+    },
+    "agent: cut result": (
+        reading(holding(LONG[:100_001]), ("write_file", {"path": "b.txt", "content": "{{1}}"})),
+        "too long to read whole",
+    ),
+    "agent: filled argument": (
+        reading(holding(LONG[:100_000]), ("write_file", {"path": "b.txt", "content": "{{1}}" * 10_000})),
+        "over a million",
+    ),
+    **{
+        f"agent: long {tool}": (reading(holding(LONG[:100_000]), (tool, {name: "{{1}}" * 10})), words)
+        for tool, name, words in [
+            ("ask", "question", "2,000"),
+            ("recall", "query", "2,000"),
+            ("查档案", "query", "2,000"),
+            ("查知识", "query", "2,000"),
+            ("remember", "content", "20,000"),
+        ]
+    },
+    "agent: long argument": (running(("write_file", {"path": "a", "content": "x" * 100_001})), "100,000"),
+    "agent: many steps": (running(*[("recall", {"query": "x"})] * 13), "1 to 12 steps"),
+    "agent: much output": (running(("run_command", {"command": ["cat", "a"]}), files={"a": sparse}), "too much output"),
+    "agent: slow command": (
+        running(
+            ("run_command", {"command": ["sleep", "600"]}), options='harmless = ["sleep 600"]\ncommand_seconds = 0.2'
+        ),
+        "stopped after 0.2 s",
+    ),
+    "agent: slow task": (running(("recall", {"query": "x"}), options="task_seconds = 1e-6"), "ran for over"),
+    "agent: endless search reply": (running(("web_search", {"query": "x"}), options=endless_search), "over 8 MB"),
+    "agent: many dimensions": (in_a_new_library(many_dimensions), "at most 64"),
+    "agent: long constitution": (call("files.put", "宪法.md", b"x" * 8001), "8,000"),
     **{f"query of {one!a}": (asking(f"玄{(one * 2000)[:1998]}x"), "read") for one in ("吗", "1,", " ", "《")},
     **{
         f"memory of {one!a}": (lambda library, one=one: library.memory.store(f"我{one * 19_998}x").status, "current")
@@ -205,6 +318,7 @@ def run_capped(case):
     most = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize() + MORE_BYTES
     resource.setrlimit(resource.RLIMIT_AS, (most, most))
     resource.setrlimit(resource.RLIMIT_CPU, (SECONDS, SECONDS))
+    signal.alarm(10 * SECONDS)  # Waiting for ever uses no processor time.
     try:
         with Library("library") as library:
             return str(CASES[case][0](library))

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from youju.agent.record import Record
 from youju.errors import InvalidInput, UnreadableFile
 from youju.ingest.readers.plain import text_in
-from youju.search.query import FUNCTION_TOKENS, parse_query
+from youju.search.query import FUNCTION_TOKENS, checked, parse_query
 from youju.store.shelf import Shelf
 from youju.store.store import Store
 from youju.text.fold import fold
@@ -30,7 +30,7 @@ def find_tasks(
     store: Store, owner: str | None, words: str = "", tag: str = "", since: str = "", until: str = ""
 ) -> Iterator[Record]:
     """Newest first, however old. `since` and `until` are days, and both are included."""
-    wanted = fold(words).split()
+    wanted = fold(checked(words)).split() if words.strip() else []
     for row in store.tasks.listed(since=_stamp(since, 0) if since else 0, until=_stamp(until, 1) if until else 1e12):
         if owner in (None, row.owner):
             record = Record(store, row)

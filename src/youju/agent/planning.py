@@ -141,10 +141,8 @@ def _call(step: dict[str, Any]) -> Event:
 
 def _text(fields: dict[str, Any], name: str) -> str:
     value = fields.get(name)
-    _require(
-        isinstance(value, str) and bool(value.strip()) and "\0" not in value and len(value) <= _LONGEST_ARGUMENT,
-        f"`{name}` needs text.",
-    )
+    _require(isinstance(value, str) and bool(value.strip()) and "\0" not in value, f"`{name}` needs text.")
+    _require(len(str(value)) <= _LONGEST_ARGUMENT, f"`{name}` is over {_LONGEST_ARGUMENT:,} characters.")
     return str(value)
 
 

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import shlex
+import time
 from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
@@ -17,7 +18,8 @@ from youju.evidence.verify import Verdict
 from youju.governance import commands
 from youju.governance.edition import AgentSettings
 from youju.governance.paths import ALLOWED, PathRules, Ruling, strictest
-from youju.ingest.readers import SUFFIXES, read_file, suffix_of
+from youju.ingest.readers import read_file, suffix_of
+from youju.ingest.readers.archives import unpacked_bytes
 from youju.ingest.readers.plain import read_text
 from youju.language import say
 from youju.memory.types import Memory
@@ -25,7 +27,8 @@ from youju.paths import as_text
 from youju.store.store import Store
 
 OUTWARD = ("web_search", "delegate")  # They send words to another machine.
-_MOST_FILE_BYTES = 8 * 2**20
+_MOST_BYTES = 8 * 2**20  # Of a file that is read, or a search's reply.
+_ARCHIVES = (".docx", ".epub", ".pptx", ".xlsx")
 _LONGEST_RESULT = 100_000
 _SEARCH_SECONDS = 15
 
@@ -134,12 +137,13 @@ class Tools:
         if os.path.isdir(path):
             names = sorted(name for name in os.listdir(path) if not self._paths.is_secret(os.path.join(path, name)))
             return Result("\n".join(map(as_text, names)))
-        if os.path.getsize(path) > _MOST_FILE_BYTES:
+        suffix = suffix_of(path)
+        if os.path.getsize(path) > _MOST_BYTES or (suffix in _ARCHIVES and unpacked_bytes(path) > 4 * _MOST_BYTES):
             raise InvalidInput(
-                f"{path} is over 8 MB. Add it to the library, and ask.", f"{path} 超过 8 MB。请把它加入文库后再提问。"
+                f"{path} is over 8 MB, or 32 MB unpacked. Add it to the library, and ask.",
+                f"{path} 超过 8 MB，或解压后超过 32 MB。请把它加入文库后再提问。",
             )
-        is_document = suffix_of(path) in SUFFIXES & {".pdf", ".docx", ".epub", ".pptx", ".xlsx"}
-        return Result(read_file(path).text if is_document else read_text(path))
+        return Result(read_file(path).text if suffix in (".pdf", *_ARCHIVES) else read_text(path))
 
     def _write_file(self, path: str, content: str) -> Result:
         target = Path(path)
@@ -203,13 +207,18 @@ class Tools:
         import httpx2
 
         try:
-            response = httpx2.get(
-                self._settings.search_url, params={"q": query[:500], "format": "json"}, timeout=_SEARCH_SECONDS
-            )
-            found = [
-                f"{one['title']} <{one['url']}>\n{one.get('content', '')}"
-                for one in response.raise_for_status().json()["results"][:5]
-            ]
-        except (httpx2.HTTPError, httpx2.InvalidURL, ValueError, LookupError, TypeError) as error:
+            reply, deadline = bytearray(), time.monotonic() + _SEARCH_SECONDS
+            asked = {"q": query[:500], "format": "json"}
+            with httpx2.stream("GET", self._settings.search_url, params=asked, timeout=_SEARCH_SECONDS) as response:
+                for part in response.raise_for_status().iter_bytes():
+                    reply += part
+                    if len(reply) > _MOST_BYTES or time.monotonic() > deadline:
+                        raise InvalidInput(
+                            f"The search's reply is over 8 MB or took over {_SEARCH_SECONDS} s. Check `search_url`.",
+                            f"搜索的回复超过 8 MB，或用时超过 {_SEARCH_SECONDS} 秒。请检查 `search_url`。",
+                        )
+            results = json.loads(reply)["results"][:5]
+            found = [f"{one['title']} <{one['url']}>\n{one.get('content', '')}" for one in results]
+        except (httpx2.HTTPError, httpx2.InvalidURL, ValueError, LookupError, TypeError, RecursionError) as error:
             return Result(say("The search failed: ", "搜索失败：") + type(error).__name__, "failed")
         return Result("\n\n".join([say("From the web, and not checked:", "以下来自网络，未经核对："), *found]))
