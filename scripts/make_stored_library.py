@@ -21,6 +21,7 @@ from typing import Any
 from youju import Library
 from youju.federation import exchanges
 from youju.federation.offers import InferenceProfile, Offer
+from youju.governance.people import Person
 from youju.governance.queue import propose
 from youju.store.migrations import MIGRATIONS
 from youju.store.store import Store
@@ -105,6 +106,8 @@ def run_tasks(library: Library, store: Store, script: dict[str, Any]) -> None:
 
 
 def meet_others(library: Library, store: Store) -> None:
+    limited = library.seen_by(Person("丁", "librarian", ("default",))).review
+    limited.reject(limited.relations(source="upload.txt")[0].id)
     written("token", library.tokens.add("乙", collections="notes"))
     library.tokens.add("丙")
     library.tokens.revoke("丙")

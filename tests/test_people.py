@@ -19,7 +19,7 @@ from mcp.client.streamable_http import streamable_http_client
 from scripted import written
 
 from youju import Library
-from youju.errors import InvalidInput
+from youju.errors import InvalidInput, NotAllowed
 from youju.governance.people import Person
 from youju.paths import as_text
 from youju.server.app import build_app
@@ -41,12 +41,14 @@ QUESTIONS = [
     "文库里有多少资料？",
 ]
 # Every other route must answer the property test at least once. These must refuse it every time.
-FOR_ALL_COLLECTIONS = {
-    "GET /review", "GET /api/v1/review", "POST /api/v1/review", "POST /api/v1/review/undo",
-    "GET /api/v1/review/history", "GET /models", "PUT /api/v1/models", "POST /api/v1/models/probe", "GET /tasks",
-    "GET /api/v1/tasks", "GET /api/v1/tasks/{task_id}", "POST /api/v1/tasks/{task_id}/answer",
+FOR_ADMINISTRATORS = {
+    "GET /models", "PUT /api/v1/models", "POST /api/v1/models/probe", "GET /tasks", "GET /api/v1/tasks",
+    "GET /api/v1/tasks/{task_id}", "POST /api/v1/tasks/{task_id}/answer",
 }  # fmt: skip
-FOR_LIBRARIANS = {"PUT /api/v1/sources/{name}", "DELETE /api/v1/sources"}
+FOR_LIBRARIANS = {
+    "PUT /api/v1/sources/{name}", "DELETE /api/v1/sources", "GET /review", "GET /api/v1/review", "POST /api/v1/review",
+    "POST /api/v1/review/undo", "GET /api/v1/review/history",
+}  # fmt: skip
 
 
 def bearer(token):
@@ -209,6 +211,9 @@ def test_what_a_token_may_not_see_changes_no_reply(new_place, serve, tmp_path, r
     compare("POST", "/api/v1/memory", {"json": {"text": "我在读玄奘的传记。", "title": "传记", "at": "2026-05-08"}})
     for name in draw.sample(NAMES, 10):
         ref = compare("POST", "/api/v1/memory", {"json": {"text": f"{name}值得一读。"}}).json()["id"]
+        for item in compare("GET", "/api/v1/review", {}).json()[-3:] if role == "librarian" else ():
+            change = draw.choice([{"action": "confirm"}, {"action": "reject"}, {"quote": "法显"}, {"object": name}])
+            compare("POST", "/api/v1/review", {"json": {"ids": [item["id"]], "action": "correct"} | change})
         for one in requests_of(draw, shown, ref):
             compare(*one)
     calls = [one for name in NAMES[:6] for one in tool_calls(name, draw.choice(NAMES)).items()]
@@ -219,7 +224,7 @@ def test_what_a_token_may_not_see_changes_no_reply(new_place, serve, tmp_path, r
     # A new tool or route fails here until `tool_calls` or `requests_of` has it.
     assert {tool for tool, has_failed, _ in first if not has_failed} == tools
     every = {f"{method} {one.path}" for one in routes if one.path != "/mcp" for method in one.methods or ["GET"]}
-    refused = FOR_ALL_COLLECTIONS | (FOR_LIBRARIANS if role == "reader" else set())
+    refused = FOR_ADMINISTRATORS | (FOR_LIBRARIANS if role == "reader" else set())
     assert {name for name, seen in statuses.items() if min(seen) < 400} == every - refused - {"HEAD /openapi.json"}
     assert all(403 in statuses[name] for name in refused)
     if has_model:
@@ -318,6 +323,26 @@ def test_a_limited_librarian_changes_only_their_collections(two_collections, lib
     assert client.put("/api/v1/sources/b.txt?collection=closed", content=b"A note.").status_code == 400
     assert client.delete("/api/v1/sources?source=closed.txt").status_code == 404
     assert sorted(one.collection for one in library.sources()) == ["closed", "open", "open"]
+
+
+def test_a_limited_librarian_s_decisions_hold_only_in_their_collections(two_collections, library, write):
+    library.add(write({"copy.txt": "玄奘生于洛州。"}, "more"), collection="closed")
+    library.seen_by(Person("甲", "librarian")).review.confirm(library.review.items(entity="法显")[0].id)
+    review = library.seen_by(Person("甲", "librarian", ("open",))).review
+
+    def stating():
+        return sorted(at.collection for one in library.graph.relations(entity="玄奘") for at in one.evidence)
+
+    (item,) = review.items()
+    with pytest.raises(InvalidInput, match="No source has those words"):
+        review.correct(item.id, quote="法显生于平阳")
+    with pytest.raises(NotAllowed):
+        review.merge("玄奘", "洛州")
+    assert [one.id for one in review.reject(item.id)] == [one.id for one in review.history()] == [1]
+    assert (review.items(), stating()) == ([], ["closed"])
+    review.undo(1)
+    assert stating() == ["closed", "open"] and library.review.verify().ok
+    assert [(one.id, one.undone) for one in library.review.history()] == [(1, False), (2, True)]
 
 
 def test_the_log_names_who_decided_and_nobody_undoes_anothers(two_collections, library, serve):

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from youju import Library
+from youju.governance.people import Person
 from youju.store.migrations import MIGRATIONS
 
 STORED = Path(__file__).with_name("stored")
@@ -40,7 +41,7 @@ def test_it_opens_whole(archive, years_later, tmp_path, monkeypatch, model):
     now = time.time
     monkeypatch.setattr(time, "time", lambda: now() + years_later * 365 * 86400)
     with Library(unpacked(archive, tmp_path / "old")) as library:
-        assert_whole(library, (tmp_path / "old" / "token").read_text(), model)
+        assert_whole(library, archive, (tmp_path / "old" / "token").read_text(), model)
 
 
 @each_format
@@ -49,10 +50,10 @@ def test_its_copy_in_a_cluster_is_whole(archive, tmp_path, new_place, model):
     with Library(unpacked(archive, tmp_path / "old")) as library:
         library.copy(place := new_place())
     with Library(place) as library:
-        assert_whole(library, (tmp_path / "old" / "token").read_text(), model)
+        assert_whole(library, archive, (tmp_path / "old" / "token").read_text(), model)
 
 
-def assert_whole(library, token, model):
+def assert_whole(library, archive, token, model):
     assert_documents(library.quoting())
     assert_model_work(library, model)
     assert_memories(library)
@@ -65,7 +66,7 @@ def assert_whole(library, token, model):
     assert list(library._store.peers.registered(time.time())) == ["luoyang"]
     with library._store.writing():
         assert not library._store.peers.spend("luoyang", "spent", 1e12, time.time())
-    assert_decisions(library)
+    assert_decisions(library, int(re.search(r"\d+", archive)[0]))
     assert library.doctor().problems == ()
 
 
@@ -135,13 +136,15 @@ def assert_tasks(library):
     assert library.files.read("宪法.md").decode().endswith("- [署名] 注明译者。\n")
 
 
-def assert_decisions(library):
+def assert_decisions(library, format_):
     review = library.review
-    history = review.history()
+    history, confined = review.history()[:7], library.seen_by(Person("丁", "librarian", ("default",))).review.history()
+    assert [one.action for one in confined] == ["reject"] * (format_ > 9)
+    assert bool(relations(library, "upload.txt")) != bool(confined)
     assert [one.action for one in history] == ["confirm", "reject", "merge", "split", "confirm", "reject", "confirm"]
     assert [one.summary for one in history if one.undone] == ["窥基 = 义净"]
     assert sorted(one.kind for one in review.waiting()) == ["knowledge", "memory", "memory", "memory", "task"]
-    assert (review.verify().problems, review.verify().entries) == ((), 26)
+    assert (review.verify().problems, review.verify().entries) == ((), 26 + len(confined))
     # What each decision replaced was kept too.
     review.undo(*(history[at].id for at in (1, 4, 6)))
     assert ("鸠摩罗什", "translated", "中论", "B") in relations(library, "r1")

@@ -69,9 +69,21 @@ def propose(store: Store, kind: str, details: Mapping[str, object]) -> str:
 
 
 class Queue:
-    def __init__(self, store: Store, handlers: Sequence[Handler], person: str = "", *, only_own: bool = False) -> None:
-        """`person` is who decides; by default, whoever runs the program. `only_own` hides others' decisions."""
+    def __init__(
+        self,
+        store: Store,
+        handlers: Sequence[Handler],
+        person: str = "",
+        *,
+        only_own: bool = False,
+        collections: Sequence[str] = (),
+    ) -> None:
+        """`person` is who decides; by default, whoever runs the program. Any `collections` confine the decisions.
+
+        `only_own` hides others' decisions, and numbers the person's own from 1, so that no gap shows.
+        """
         self._only_own = only_own
+        self._collections = collections
         self._person = person or _logged_in()
         self._store = store
         self._handlers = handlers
@@ -83,61 +95,73 @@ class Queue:
         """All of the items are decided, or none."""
         with self._store.writing():
             found = [self._find(one.strip().lower()) for one in dict.fromkeys(item_ids)]
-            decisions: list[Decision] = []
+            rows: list[DecisionRow] = []
             for handler, item in found:
                 if action == "confirm" and item.is_confirmed:
                     continue
-                batch = decisions[0].id if decisions else None
-                decisions.append(decision := self.record(item, action, changes, batch=batch))
-                handler.apply(decision.id, item, action, changes)
-        return decisions
+                rows.append(row := self._record(item, action, changes, batch=rows[0].id if rows else None))
+                handler.apply(row.id, item, action, changes)
+            return self._newest(rows)
 
-    def record(self, item: Item, action: str, changes: Mapping[str, str], *, batch: int | None = None) -> Decision:
-        records = self._store.records
+    def record(self, item: Item, action: str) -> Decision:
+        """A decision that no handler applies."""
         with self._store.writing():
-            number = records.next_id("decisions")
-            details = json.dumps(item.details | {"changes": changes, "batch": batch or number}, ensure_ascii=False)
-            summary = " ⇒ ".join(
-                filter(None, [item.logged_as or item.summary, ", ".join(map(": ".join, changes.items()))])
-            )
-            made = (details, summary, self._person, audit.now(), os.urandom(16).hex(), False)
-            row = DecisionRow(number, item.id, action, *made)
-            records.decide(row)
-            for fingerprint in item.details.get("sources", ()):
-                records.name_source(number, fingerprint)
-            audit.append(self._store, action, row)
-            self._store.graph_writer.touch()
-        return _decision(row)
+            return self._newest([self._record(item, action, {}, batch=None)])[0]
 
-    def undo(self, decision_ids: Sequence[int]) -> list[Decision]:
-        """With no ids, undoes the latest decision that stands, and those made in one go with it."""
+    def _record(self, item: Item, action: str, changes: Mapping[str, str], *, batch: int | None) -> DecisionRow:
         records = self._store.records
+        number = records.next_id("decisions")
+        details = json.dumps(item.details | {"changes": changes, "batch": batch or number}, ensure_ascii=False)
+        summary = " ⇒ ".join(filter(None, [item.logged_as or item.summary, ", ".join(map(": ".join, changes.items()))]))
+        made = (details, summary, self._person, audit.now(), os.urandom(16).hex(), False)
+        row = DecisionRow(number, item.id, action, *made)
+        records.decide(row)
+        records.confine(number, self._collections)
+        for fingerprint in item.details.get("sources", ()):
+            records.name_source(number, fingerprint)
+        audit.append(self._store, action, row)
+        self._store.graph_writer.touch()
+        return row
+
+    def undo(self, numbers: Sequence[int]) -> list[Decision]:
+        """With no numbers, undoes the latest decision that stands, and those made in one go with it."""
         with self._store.writing():
-            standing = {row.id: row for row in self._decisions() if not row.undone}
+            standing = {number: row for number, row in self._numbered().items() if not row.undone}
             batches = {number: json.loads(row.details)["batch"] for number, row in standing.items()}
             latest = max(batches.values(), default=None)
-            chosen = list(dict.fromkeys(decision_ids)) or [number for number in standing if batches[number] == latest]
+            chosen = list(dict.fromkeys(numbers)) or [number for number in standing if batches[number] == latest]
             if not chosen or not standing.keys() >= set(chosen):
                 raise InvalidInput(
                     "No such decision stands. `youju review history` lists them by number.",
                     "没有这项仍然有效的决定。可用 `youju review history` 查看编号。",
                 )
-            for number in chosen:
-                records.mark_undone(number)
-                self._store.graph_writer.withdraw(number)
-                self._store.memories.withdraw(number)
+            for row in map(standing.__getitem__, chosen):
+                self._store.records.mark_undone(row.id)
+                self._store.graph_writer.withdraw(row.id)
+                self._store.memories.withdraw(row.id)
                 for handler in self._handlers:
                     if isinstance(handler, Undoing):
-                        handler.undo(standing[number], json.loads(standing[number].details))
-                audit.append(self._store, audit.UNDO, standing[number])
+                        handler.undo(row, json.loads(row.details))
+                audit.append(self._store, audit.UNDO, row)
             self._store.graph_writer.touch()
-        return [_decision(standing[number]._replace(undone=True)) for number in chosen]
+        return [_decision(number, standing[number]._replace(undone=True)) for number in chosen]
 
     def history(self) -> list[Decision]:
-        return [_decision(row) for row in self._decisions()]
+        return [_decision(*one) for one in self._numbered().items()]
 
-    def _decisions(self) -> list[DecisionRow]:
-        return [row for row in self._store.records.decisions() if not self._only_own or row.person == self._person]
+    def _newest(self, rows: list[DecisionRow]) -> list[Decision]:
+        if self._only_own and rows:
+            return self.history()[-len(rows) :]
+        return [_decision(row.id, row) for row in rows]
+
+    def _numbered(self) -> dict[int, DecisionRow]:
+        records = self._store.records
+        if not self._only_own:
+            return {row.id: row for row in records.decisions()}
+        # The same person may hold another token, for collections that this one must not read about.
+        allowed = records.confined_to(self._collections) if self._collections else None
+        own = (row for row in records.decisions() if row.person == self._person)
+        return dict(enumerate((row for row in own if allowed is None or row.id in allowed), 1))
 
     def _find(self, wanted: str) -> tuple[Handler, Item]:
         for handler in self._handlers:
@@ -149,8 +173,8 @@ class Queue:
         )
 
 
-def _decision(row: DecisionRow) -> Decision:
-    return Decision(row.id, row.item, row.action, row.summary, row.person, row.at, bool(row.undone))
+def _decision(number: int, row: DecisionRow) -> Decision:
+    return Decision(number, row.item, row.action, row.summary, row.person, row.at, bool(row.undone))
 
 
 def _logged_in() -> str:

@@ -123,6 +123,8 @@ class RelationReview:
 
     @cached_property
     def _corrections(self) -> dict[str, Item]:
+        if self._network.graph.scope.collections:
+            return {}  # A reader may have quoted any collection.
         records = self._store.records
         decided = {decision.item for decision in records.standing(["confirm", "reject", "correct"])}
         items = {}

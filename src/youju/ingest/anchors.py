@@ -66,9 +66,9 @@ class QuoteFinder:
         for _, source_id in sorted({(one.source, one.source_id) for one in candidates if one.source_id > newer_than}):
             yield from self.in_source(quote, source_id)
 
-    def find(self, quote: str, source_id: int | None, start: int | None) -> QuotePlace | None:
+    def find(self, scope: Scope, quote: str, source_id: int | None, start: int | None) -> QuotePlace | None:
         """At a known place, or else wherever it stands first."""
-        places = self.anywhere(quote, Scope()) if source_id is None else self.in_source(quote, source_id)
+        places = self.anywhere(quote, scope) if source_id is None else self.in_source(quote, source_id)
         return next((place for place in places if start in (None, place.span["start"])), None)
 
 

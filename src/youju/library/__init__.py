@@ -102,7 +102,7 @@ class Library:
         """The queue of everything that needs a person, and the log of what they decided."""
         from youju.library.review import Review
 
-        self.person.require_all()
+        self.person.require("librarian")
         return Review(self._store, self.person)
 
     @property

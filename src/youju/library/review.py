@@ -1,6 +1,7 @@
 """The library's review queue. It wires each kind of item to its handler and holds no logic."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from youju.agent.approvals import TaskReview
 from youju.agent.proposals import ProposalReview
@@ -24,6 +25,7 @@ class Review:
     def __init__(self, store: Store, person: Person) -> None:
         self._store = store
         self._person = person
+        self._scope = Scope(person.collections)
 
     def waiting(self) -> list[Item]:
         """Paused tasks, proposals, pending memories, relations whose quote is lost, and readers' corrections."""
@@ -40,7 +42,7 @@ class Review:
         """Extracted relations that nobody has decided."""
         network = self._network()
         of = None if entity is None else the_entity(entity, network.identities)
-        source_id = None if source is None else find_source(self._store, source, Scope())
+        source_id = None if source is None else find_source(self._store, source, self._scope)
         return undecided(network, source_id, of, network.predicates(relation), limit)
 
     def items(
@@ -80,17 +82,19 @@ class Review:
         return self._queue().decide(ids, "correct", changes)
 
     def merge(self, entity: str, into: str) -> Decision:
+        self._person.require_all()
         identities = self._network().identities
-        return self._queue().record(merging(the_entity(entity, identities), the_entity(into, identities)), "merge", {})
+        return self._queue().record(merging(the_entity(entity, identities), the_entity(into, identities)), "merge")
 
     def split(
         self, entity: str, *, aliases: Sequence[str] = (), sources: Sequence[str] = (), label: str = ""
     ) -> Decision:
         """Part an entity from some aliases, or from its namesake in some sources, who is then told apart by `label`."""
+        self._person.require_all()
         network = self._network()
-        source_ids = [find_source(self._store, source, Scope()) for source in sources]
+        source_ids = [find_source(self._store, source, self._scope) for source in sources]
         item = splitting(network, the_entity(entity, network.identities), aliases, source_ids, label)
-        return self._queue().record(item, "split", {})
+        return self._queue().record(item, "split")
 
     def undo(self, *decisions: int) -> list[Decision]:
         """With no number, undoes the latest decision, or all that were made in one go."""
@@ -101,16 +105,21 @@ class Review:
 
     def verify(self) -> audit.AuditReport:
         """Check the audit log's chain, and every decision against it."""
+        self._person.require_all()
         with self._store.reading():
             return audit.verify(self._store)
 
     def _network(self) -> Network:
-        return Network(self._store, Scope())
+        return Network(self._store, self._scope)
 
     def _queue(self) -> Queue:
         store, name = self._store, self._person.name
-        network = Network(store, Scope(), shares=False)
-        handlers: list[Handler] = [MemoryReview(store, name), RelationReview(network, QuoteFinder(store).find)]
+        network = Network(store, self._scope, shares=False)
+        handlers: list[Handler] = [
+            MemoryReview(store, name),
+            RelationReview(network, partial(QuoteFinder(store).find, self._scope)),
+        ]
         if self._person.may("administrator"):
             handlers[:0] = [TaskReview(store, name or None), ProposalReview(store)]
-        return Queue(store, handlers, name, only_own=not self._person.may("administrator"))
+        only_own = not self._person.may("administrator")
+        return Queue(store, handlers, name, only_own=only_own, collections=self._person.collections)

@@ -7,8 +7,12 @@ from youju.store.database import Database, Row, marks
 from youju.store.records import AliasRow, End, NameRow, RelationRow, Scope
 from youju.store.scope import scope_clause
 
+_COLLECTION = """coalesce(r.collection,
+    (SELECT g.collection FROM sources t CROSS JOIN files g WHERE t.id = r.source_id AND g.id = t.file_id))"""
+_DECIDED_IN = "SELECT 1 FROM decided_in d WHERE d.decision_id = o.decision_id"
 # A decision overrules what was stated before it, and never a later decision.
-_STANDING = "NOT EXISTS (SELECT 1 FROM overruled o WHERE o.key = r.key AND o.decision_id > coalesce(r.decision_id, 0))"
+_STANDING = f"""NOT EXISTS (SELECT 1 FROM overruled o WHERE o.key = r.key AND o.decision_id > coalesce(r.decision_id, 0)
+    AND (NOT EXISTS ({_DECIDED_IN}) OR EXISTS ({_DECIDED_IN} AND d.collection = {_COLLECTION})))"""
 _RELATION = """r.id, r.source_id, r.key, r.subject_key, r.subject_qualifier, r.subject_name, r.subject_type,
     r.predicate, r.object_key, r.object_qualifier, r.object_name, r.object_type, r.tier, r.quote, r.start, r.line,
     r.page, r.home"""
@@ -171,9 +175,10 @@ class GraphReader:
         """The keys of some extracted relations that nobody has decided."""
         wanted = list(predicates)
         sql = f"""SELECT r.key FROM relations r WHERE r.tier = 'B' AND {_STANDING} AND {self._visible}
-            AND NOT EXISTS (SELECT 1 FROM relations a WHERE a.key = r.key AND a.tier = 'A')"""
+            AND NOT EXISTS (SELECT 1 FROM relations a WHERE a.key = r.key AND a.tier = 'A' AND {self._visible})"""
         sql += f" AND r.predicate IN ({marks(wanted)})" * bool(wanted)
-        return [key for (key,) in self._db.rows(f"{sql} ORDER BY r.id LIMIT ?", [*self._parameters, *wanted, limit])]
+        rows = self._db.rows(f"{sql} ORDER BY r.id LIMIT ?", [*self._parameters * 2, *wanted, limit])
+        return [key for (key,) in rows]
 
     def stated_ends(self) -> list[tuple[int, End]]:
         """The ends of the relations that people stated, which no source's names need hold."""

@@ -228,6 +228,14 @@ def m010_namings(db: Database) -> None:
     )
 
 
+def m011_decided_in(db: Database) -> None:
+    # A decision with no row here holds in every collection.
+    db.rows(
+        """CREATE TABLE decided_in (
+            decision_id INTEGER NOT NULL, collection TEXT NOT NULL, PRIMARY KEY (decision_id, collection))"""
+    )
+
+
 MIGRATIONS = (
     m001_sources,
     m002_graph,
@@ -239,6 +247,7 @@ MIGRATIONS = (
     m008_peers,
     m009_tokens,
     m010_namings,
+    m011_decided_in,
 )
 
 

@@ -78,6 +78,14 @@ class ReviewRecords:
     def decide(self, row: DecisionRow) -> None:
         self._db.rows(f"INSERT INTO decisions VALUES ({marks(row)})", [*row[:-1], int(row.undone)])
 
+    def confine(self, decision_id: int, collections: Sequence[str]) -> None:
+        self._db.insert("decided_in", [(decision_id, name) for name in set(collections)])
+
+    def confined_to(self, collections: Sequence[str]) -> set[int]:
+        """The decisions that hold in some of these collections, and in no other."""
+        rows = self._db.rows("SELECT decision_id, collection FROM decided_in")
+        return {id_ for id_, _ in rows} - {id_ for id_, name in rows if name not in collections}
+
     def mark_undone(self, decision_id: int) -> None:
         self._db.rows("UPDATE decisions SET undone = 1 WHERE id = ?", [decision_id])
 
