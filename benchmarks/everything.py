@@ -149,6 +149,20 @@ def after_a_change(folder: Path) -> Iterator[tuple[str, Usage]]:
         yield f"first `graph {command}` after a change, {folder.name}", usage
 
 
+def whole_library(folder: Path, scratch: Path) -> Iterator[tuple[str, Usage]]:
+    """The import goes into the copy, where each exported relation's quote is looked up."""
+    edges, copy = scratch / "edges.csv", scratch / "copy"
+    for name, words in {
+        "`graph export`": ["graph", "export", edges, "--library", folder],
+        "`pages export`, 1,000 pages": ["pages", "export", scratch / "vault", "-n", "1000", "--library", folder],
+        "`doctor`": ["doctor", "--library", folder],
+        "`copy`": ["copy", folder, copy],
+        "`graph import` of that export": ["graph", "import", edges, "--library", copy],
+    }.items():
+        yield f"{name}, {folder.name}", watch_process([*YOUJU, *words])
+    shutil.rmtree(scratch)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     add_corpus_arguments(parser)
@@ -164,7 +178,9 @@ def main() -> None:
         home, corpus = (arguments.keep or Path(scratch)).resolve(), list(documents(folder))
         english = [path.resolve() for path in arguments.english]
         steps = [] if (home / "tenfold").exists() else [build(home, folder, english), odd_shapes(Path(scratch), corpus)]
-        for name, usage in (one for step in [*steps, *(after_a_change(home / size) for size in SIZES)] for one in step):
+        steps += [after_a_change(home / size) for size in SIZES]
+        steps += [whole_library(home / size, Path(scratch, "written")) for size in SIZES[1:]]
+        for name, usage in (one for step in steps for one in step):
             note(f"{name}: {usage.seconds:.1f} s, {usage.peak_bytes / 1e6:,.0f} MB")
             jobs[name] = usage
         small, large = (
