@@ -39,6 +39,8 @@ from youju.text.numbers import numbers_in
         ("Reed moved to Denver in 1948.", "In 1948 Reed moved to Denver.", "Reed gladly moved to Denver in 1948."),
         ("Ward gave money, and Finch gave land.", "Finch gave land.", "Ward gave land."),
         ("Voss was born in Bremen and studied in Vienna.", "Voss was born in Bremen.", "Voss was born in Vienna."),
+        ("大慈恩寺藏书10⁵册。", "大慈恩寺藏书十万册。", "大慈恩寺藏书10册。"),
+        ("The film is 1.5 × 10⁻³ mm thick.", "The film is 0.0015 mm thick.", "The film is 1.5 mm thick."),
         ("Profit fell while revenue rose.", "Revenue rose.", "Profit rose."),
         ("The mayor criticized the plan.", "The mayor criticised the plan.", "The mayor praised the plan."),
         (

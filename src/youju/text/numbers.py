@@ -18,8 +18,11 @@ _WORDS |= {f"{word[:-1]}ieth": _WORDS[word] for word in _TENS}
 _SCALES = {"hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _FIGURES = r"[0-9]{1,3}(?:,[0-9]{3}){1,6}(?![0-9])(?:\.[0-9]{1,20})?|[0-9]{1,24}(?:\.[0-9]{1,20})?"
 _WORD, _SCALE = ("(?:{})\\b".format("|".join(words)) for words in (_WORDS, _SCALES))
+# After any other number, raised digits are more often the mark of a note.
+_POWER = f"(?:({_FIGURES}) ?[×x*] ?)?10(−?[⁰¹²³⁴-⁹]{{1,2}})"
+_LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹−", "0123456789-")
 _NUMBER = re.compile(
-    f"(?:(?<![\\w)%])[-−](?=[0-9]))?(?:{_FIGURES})"
+    f"(?:(?<![\\w)%])[-−](?=[0-9]))?(?:{_POWER}|{_FIGURES})"
     f"(?:(?:st|nd|rd|th)\\b| {_SCALE}|(?:[百千万亿]{{1,2}}[0-9]{{0,4}}){{0,3}})"
     f"|[{''.join(_DIGITS)}十百千廿卅][{''.join(_DIGITS)}十百千万亿廿卅]{{0,24}}"
     f"|\\b{_WORD}(?:(?:[ -]|(?<=d) and )(?:{_SCALE}|(?<=[yd][ -]){_WORD})){{0,6}}"
@@ -62,7 +65,11 @@ def numbers_in(folded: str) -> Iterator[tuple[int, int, str]]:
         start, end = match.span()
         if match[0] in ("一", "one") and not any(_COUNTS_ONE.match(folded, at) for at in (start, max(start - 1, 0))):
             continue
-        yield start, end, "-" * (match[0][0] in "-−") + f"{_value(match[0]).normalize():f}"
+        if match[2]:
+            value = _value((match[1] or "1") + folded[match.end(2) : end]).scaleb(int(match[2].translate(_LOWERED)))
+        else:
+            value = _value(match[0])
+        yield start, end, "-" * (match[0][0] in "-−") + f"{value.normalize():f}"
 
 
 def _value(written: str) -> Decimal:
