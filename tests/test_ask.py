@@ -109,3 +109,42 @@ def test_a_table_answers_with_the_row_that_is_asked_about(library, write):
     library.add(write({"坊.md": "# 刻坊\n\n| 刻坊 | 经版 |\n|---|---|\n| 青莲坊 | 420 |\n| 白石坊 | 310 |\n"}))
     quotes = [one.text for one in library.ask("白石坊有多少经版？").sentences]
     assert quotes == ["| 刻坊: 白石坊 | 经版: 310 |"]
+
+
+def test_a_why_question_needs_a_reason(samples):
+    refused = samples.ask("玄奘为什么西行")
+    assert (refused.status, refused.sentences) == ("no_evidence", ())
+    assert refused.leads[0].source.endswith("玄奘.md")
+    assert "彼此不合" in samples.ask("玄奘为什么决心到印度？").sentences[0].text
+
+
+def test_a_consequence_is_quoted_with_its_cause(library, write):
+    library.add(write({"白塔寺.txt": "那年连下了四十天雨，河水漫过了城墙。白塔寺的钟楼因此在秋天倒塌了。"}))
+    quotes = [one.text for one in library.ask("白塔寺的钟楼为什么倒塌？").sentences]
+    assert quotes[:2] == ["白塔寺的钟楼因此在秋天倒塌了。", "那年连下了四十天雨，河水漫过了城墙。"]
+
+
+@pytest.mark.parametrize(
+    ("question", "text"),
+    [
+        ("达摩为什么来中国？", "菩提达摩来中国在刘宋晚年，在中国约五十年。"),
+        ("白马寺是谁建的？", "僧饶，建康人，出家止白马寺。"),
+        ("肇论是谁写的？", "肇论新疏三卷，元文才撰写。"),
+    ],
+)
+def test_a_sentence_that_only_shares_the_name_is_no_answer(library, write, question, text):
+    library.add(write({"a.txt": f"杂记一则。{text}"}), graph=False)
+    library.graph.import_(write({"names.txt": "达摩\n白马寺\n肇论\n"}, "graph") / "names.txt")
+    answer = library.ask(question)
+    assert (answer.status, len(answer.leads)) == ("no_evidence", 1)
+
+
+def test_a_file_in_two_collections_is_quoted_once(library, write):
+    folder = write({"玄奘.txt": "玄奘生于洛州。玄奘翻译了《心经》。白塔寺的钟楼在一九二三年毁于一场大火。"})
+    for collection in ("one", "two"):
+        library.add(folder, collection=collection)
+    library.add(write({"copy.txt": (folder / "玄奘.txt").read_text(encoding="utf-8")}, "more"), graph=False)
+    for question in ("玄奘生于哪里？", "谁翻译了心经？", "玄奘是谁？", "钟楼哪一年毁于大火？", "哪些文章提到钟楼？"):
+        quotes = [one.text for one in library.ask(question).sentences]
+        assert len(set(quotes)) == len(quotes) > 0, question
+    assert len(library.ask("玄奘最喜欢的手机品牌是什么？").leads) == 1

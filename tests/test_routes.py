@@ -201,3 +201,20 @@ def test_fuller_title_is_offered_but_not_taken_for_the_same_work(library, write)
 
 def test_who_someone_is_comes_first(samples):
     assert samples.ask("玄奘是谁？").sentences[0].text.startswith("玄奘，俗名陈祎")
+
+
+def test_a_question_about_something_s_functions_is_no_call_for_help(ask):
+    assert (ask("白塔寺的钟楼有什么功能？").route, ask("有什么功能？").route) == ("corpus_retrieve", "llm_direct")
+
+
+def test_a_mother_is_not_given_for_a_father(library, write):
+    library.add(write({"a.txt": "王志明的母亲是李秀英。王志明的父亲是王建国。"}))
+    assert [one for one in library.ask("王志明的父亲是谁？").sentences if "李秀英" in one.reading] == []
+    assert "王建国" in library.ask("王志明的父亲是谁？").sentences[0].reading
+
+
+def test_each_translator_in_a_catalogue_is_named(library, write):
+    entries = ["（或云《維摩詰經》）西晉三藏竺法護譯。", "147維摩詰經三卷　(「亦名不可思議法門之稱」，吳支謙第一譯。)"]
+    library.add(write({f"{number}.txt": text for number, text in enumerate(entries)}))
+    said = "".join(text for text, _ in quoted(library.ask("谁翻译了维摩诘经？")))
+    assert ("竺法護" in said, "支謙" in said) == (True, True)

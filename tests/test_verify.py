@@ -231,3 +231,36 @@ def test_an_unknown_verdict_shows_a_sentence_about_the_claim_s_subject(library, 
 def test_an_object_is_not_given_the_subjects_deed(library, write, text, true, false):
     library.add(write({"a.txt": text}))
     assert (library.verify(true).status == "supported", library.verify(false).status == "supported") == (True, False)
+
+
+@pytest.mark.parametrize(
+    "words",
+    "玄奘|鸠摩罗什。|玄奘三藏|大唐三藏法师玄奘|《大唐西域记》|大般若经|长安大慈恩寺|法相唯识宗的创始人|后秦君主姚兴|弟子辩机|弘福寺和大慈恩寺"
+    "|Faxian|Wu Zetian|a Chinese monk|the Indian monk Buddhabhadra".split("|"),
+)
+def test_a_name_or_a_noun_phrase_claims_nothing(samples, words):
+    assert samples.verify(words).status == "unknown"
+
+
+CATALOGUE = (
+    "大智度論一百卷　(龍樹菩薩造，姚秦鳩摩羅什譯，僧叡序。)\n\n續高僧傳四十卷　(唐道宣撰并序。)\n\n"
+    "維摩詰經二卷　(「維摩詰所說不思議法門之稱」，吳支謙譯。)\n\n鳩摩羅什，天竺人也。\n\n椰子猫又称椰子狸。\n\n"
+    "慧能是弘忍之後的人，是得傳授付囑人。"
+)
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        ("鸠摩罗什翻译了大智度论。", "龙树翻译了大智度论。"),
+        ("鸠摩罗什翻译了大智度论。", "僧叡翻译了大智度论。"),
+        ("鸠摩罗什翻译了大智度论。", "鸠摩罗什写了大智度论。"),
+        ("道宣撰写了续高僧传。", "道宣撰写了高僧传。"),
+        ("支谦翻译了维摩诘经。", "支谦撰写了维摩诘经。"),
+        ("鸠摩罗什是天竺人。", "弘忍是慧能的弟子。"),
+        ("椰子猫又称椰子狸。", "椰子猫和椰子狸。"),
+    ],
+)
+def test_a_catalogue_credits_each_person_with_one_deed_and_one_title(library, write, true, false):
+    library.add(write({f"{number}.txt": text for number, text in enumerate(CATALOGUE.split("\n\n"))}))
+    assert (library.verify(true).status, library.verify(false).status) == ("supported", "unknown")

@@ -21,6 +21,7 @@ from youju.answer.namesakes import told_apart
 from youju.answer.question import Question
 from youju.answer.routing import Routing, advised, route
 from youju.answer.types import Answer, Coverage, Sentence, Status, Step
+from youju.evidence.curated import of_question
 from youju.governance.queue import propose
 from youju.graph.curation import CORRECTION
 from youju.graph.model import Entity
@@ -135,7 +136,7 @@ class _Pipeline:
             )
         if graph.choices and routing.frame.is_plain:
             return self._asking_which(graph.choices)
-        text = answer_from_text(question, self._view)
+        text = answer_from_text(question, routing.frame, self._view)
         self._trace += text.steps
         stated, leads = list(map(sentence_of, graph.relations)), text.leads
         mentions = mentioning(self._query.text, self._view) if routing.intent == "mentions" else []
@@ -160,6 +161,8 @@ class _Pipeline:
             note = wording.none_found(graph.entities)
         else:
             note = wording.not_here(missing, has_leads=bool(leads))
+        if stated and (ruled := of_question(self._query.text, self._network)) and ruled.status != "supported":
+            note = wording.joined(ruled.reason, note)
         if not stated:
             note = wording.joined(note, wording.similar_titles(fuller_titles(routing, self._network, question.kind)))
         answer = self._answer(
@@ -244,11 +247,17 @@ class _Pipeline:
         )
 
 
+def _is_repeat(one: Sentence, other: Sentence) -> bool:
+    """The same place, or the same words in a copy of the source."""
+    is_part = not (one.reading and other.reading) and (one.text in other.text or other.text in one.text)
+    return is_part or one.text == other.text or one.evidence[0].overlaps(other.evidence[0])
+
+
 def _merged(first: list[Sentence], then: list[Sentence]) -> list[Sentence]:
     """A sentence is quoted once, with every relation that it states, and at its strongest tier."""
     merged: list[Sentence] = []
     for sentence in first + then:
-        at = next((at for at, kept in enumerate(merged) if kept.evidence[0].overlaps(sentence.evidence[0])), None)
+        at = next((at for at, kept in enumerate(merged) if _is_repeat(kept, sentence)), None)
         if at is None:
             merged.append(sentence)
         elif sentence.reading and merged[at].evidence[0].tier == sentence.evidence[0].tier:

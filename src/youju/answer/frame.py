@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
 
+from youju.graph.facts import cues_of
 from youju.graph.keys import name_key
 from youju.graph.network import Network
-from youju.graph.relation_types import Cue
+from youju.graph.relation_types import DOER, Cue
 from youju.graph.resolve import names_within
 from youju.search.query import FUNCTION_TOKENS, Query, without_asking
 from youju.store.store import View
@@ -32,6 +33,8 @@ _PAIR = re.compile(
 # The noun after a question word names the kind of answer: 什么学派, which monastery.
 _KIND_OF_ANSWER = re.compile(r"(?:什么|哪[些几一]?[部个位本座种]?)[^\W的和与跟了是有]{1,2}(?=[呢啊呀]?\W*$)")
 _POSSESSIVE = re.compile(f"{NAME}(?:.{{0,4}}[的之]| s )| (?:of|in) (?: the )?{NAME}")
+_BEFORE_NOUN = re.compile("(?:[的之]| s | whose )$")
+_AFTER_NOUN = re.compile(" of ")
 _BETWEEN_SLOTS = re.compile(r"[|的和与跟同从]|到(?!底)| (?:and|of|between|to|from|with|by|s) ")
 
 
@@ -63,19 +66,9 @@ def frame_of(query: Query, network: Network, view: View) -> Frame:
     frame = Frame(asks={name for name, pattern in _ASKING.items() if pattern.search(folded)})
     if _MANNER.search(folded) and not frame.asks & {"connect", "compare"}:
         frame.asks.add("manner")
-    frame.key, frame.names = _with_names_marked(name_key(folded), network)
-    cues = network.types.cues
-    for word in sorted((word for word in cues if word in frame.key), key=len, reverse=True):
-        # One character is a verb only by itself: 译了, but not 译主.
-        found = re.search(
-            re.escape(word) + (f"(?=[了过的出有在于哪什啥谁是|{NAME}]|$)" if len(word) == 1 else ""), frame.key
-        )
-        if not found:
-            continue
-        start = found.start()
-        if all(start + len(word) <= other.at or start >= other.end for other in frame.relations):
-            frame.relations.append(AskedRelation(cues[word], start, start + len(word)))
-    frame.relations.sort(key=lambda asked: asked.at)
+    cues = cues_of(network)
+    frame.key, frame.names = _with_names_marked(name_key(folded), network, cues)
+    frame.relations = _relations(frame.key, folded, cues)
     slots = _slots(folded, frame)
     unknown = [slot for slot in slots if slot.strip(NAME)]
     # Names that touch, as in 庐山慧远, are one thing.
@@ -95,10 +88,37 @@ def frame_of(query: Query, network: Network, view: View) -> Frame:
     return frame
 
 
-def _with_names_marked(key: str, network: Network) -> tuple[str, list[str]]:
+def _relations(key: str, folded: str, cues: dict[str, list[Cue]]) -> list[AskedRelation]:
+    relations: list[AskedRelation] = []
+    doers = {key_of(word) for word in re.findall("[a-z]+", folded) if DOER.search(word)}
+    for word in sorted((word for word in cues if word in key), key=len, reverse=True):
+        if word in FUNCTION_TOKENS:
+            continue
+        # One character is a verb only by itself: 译了, but not 译主.
+        alone = f"(?=[了过的出有在于哪什啥谁是|{NAME}]|$)" if len(word) == 1 else ""
+        for start, end in (found.span() for found in re.finditer(re.escape(word) + alone, key)):
+            if all(end <= other.at or start >= other.end for other in relations):
+                is_noun = bool(_BEFORE_NOUN.search(key[:start]) or _AFTER_NOUN.match(key, end))
+                used = _as_used(cues[word], is_noun=is_noun, is_doer=word in doers)
+                if is_word(word) and key[:start].endswith(NAME) and used[0].role == "subjects":
+                    used = [cue._replace(role="verbs") for cue in used]  # Whom did X mentor?
+                relations.append(AskedRelation(used, start, end))
+    return sorted(relations, key=lambda asked: asked.at)
+
+
+def _as_used(cues: list[Cue], *, is_noun: bool, is_doer: bool) -> list[Cue]:
+    """One word, or one stem, may be a verb and a noun for either end: "translated" and "translator"."""
+    order = ("subjects", "objects") if is_doer else ("objects", "subjects") if is_noun else ("verbs", "reverse_verbs")
+    chosen: dict[str, Cue] = {}
+    for cue in sorted(cues, key=lambda cue: (*order, cue.role).index(cue.role)):
+        chosen.setdefault(cue.predicate, cue)
+    return list(chosen.values())
+
+
+def _with_names_marked(key: str, network: Network, cues: dict[str, list[Cue]]) -> tuple[str, list[str]]:
     names, pieces, at = [], [], 0
     for start, end in sorted(names_within(key, network.identities)):
-        if (tokens := key_of(key[start:end])) not in network.types.cues and tokens not in _IDLE_KEYS:
+        if (tokens := key_of(key[start:end])) not in cues and tokens not in _IDLE_KEYS:
             names.append(key[start:end])
             pieces.append(key_of(key[at:start]))
             at = end
@@ -113,7 +133,7 @@ def _slots(folded: str, frame: Frame) -> list[str]:
     rest = key_of(name_key(without_asking(folded, " 的 ")))
     for name in sorted(frame.names, key=len, reverse=True):
         rest = rest.replace(key_of(name), NAME)
-    for asked in frame.relations:
+    for asked in sorted(frame.relations, key=lambda asked: asked.at - asked.end):
         rest = rest.replace(frame.key[asked.at : asked.end], BAR)
     rest = re.sub(f"{NAME}[是有在]", NAME + BAR, rest)
     return [slot for piece in _BETWEEN_SLOTS.split(rest) if (slot := _trimmed(piece))]

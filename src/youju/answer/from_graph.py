@@ -2,17 +2,21 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
 
 from youju.answer.frame import NAME, WORDINGS, AskedRelation, Frame
-from youju.answer.listed import DESCRIBED, description, life_years
-from youju.answer.routing import DATED, Routing
+from youju.answer.routing import Routing
 from youju.answer.types import Sentence
 from youju.graph.extraction.word_sets import word_set
+from youju.graph.facts import DATED, Fact, fact_of, is_date
+from youju.graph.listed import DESCRIBED, description, life_years
 from youju.graph.model import Entity, Relation
 from youju.graph.network import Network
-from youju.graph.relation_types import CLAIM, DEFINED
+from youju.graph.relation_types import CLAIM, DEFINED, LOCATING, OWN, Cue, RelationTypes
 from youju.graph.walk import walk
 from youju.language import say
+from youju.store.graph_reader import Cited
 from youju.text.spans import Evidence
 from youju.text.terms import key_of
 
@@ -24,6 +28,9 @@ _LONGEST_CONNECTION = 4
 _IS_WHOSE = re.compile(f"{NAME}[是为][^{NAME}]*的$|^ whose $|{NAME}(?: (?:the|a) )+$")
 _PASSIVE = re.compile(f"{NAME}.*[是由被为]")
 _SEVERAL = re.compile(f"{NAME}(?:[和与跟及]| and ){NAME}")
+_SIDE_BY_SIDE = re.compile("[和与跟及|]| and (?: the )?")
+_OWNED = re.compile("[的之]| s | of (?: the )?")
+_LOCATIVES = tuple(map(key_of, ("于", "在", "in", "at", "on")))
 _BY, _OF = key_of("by"), key_of("of")
 _NATIONALITY = (key_of("国籍"), key_of("nationality"))
 _ORIGINS = ("born_in", "native_of")
@@ -145,66 +152,107 @@ def _asked(frame: Frame, network: Network, entity: Entity, others: set[str], kin
     name_at = frame.key.index(NAME)
     # In "X的弟子写了什么" the nearer relation is followed first, and nouns bind before verbs.
     steps = sorted(frame.relations, key=lambda asked: (asked.cues[0].role.endswith("verbs"), abs(asked.at - name_at)))
-    if len({cue.predicate for asked in steps for cue in asked.cues}) == len(steps[0].cues):
+    between = frame.key[frame.relations[0].end : frame.relations[-1].at]
+    if len(steps) > 1 and _SIDE_BY_SIDE.fullmatch(between):
+        each = (_chained(frame, network, entity, others, kind, [asked]) for asked in steps)
+        return list(dict.fromkeys(relation for found in each for relation in found))
+    # "Who is the author that wrote X" asks for one relation, and "X的老师的老师" for two.
+    is_repeated = len({cue.predicate for asked in steps for cue in asked.cues}) == len(steps[0].cues)
+    if is_repeated and not any(_OWNED.fullmatch(frame.key[a.end : b.at]) for a, b in pairwise(frame.relations)):
         steps = steps[:1]
-    chains: list[tuple[str, list[Relation]]] = [(entity.id, [])]
+    return _chained(frame, network, entity, others, kind, steps)
+
+
+def _chained(
+    frame: Frame, network: Network, entity: Entity, others: set[str], kind: str, steps: list[AskedRelation]
+) -> list[Relation]:
+    chains: list[tuple[Entity, list[Relation]]] = [(entity, [])]
     for number, asked in enumerate(steps):
         is_last = number == len(steps) - 1
-        wanted = _wanted(frame.key, name_at, asked, kind if is_last else "")
+        wanted = _wanted(frame.key, frame.key.index(NAME), asked, kind if is_last else "")
         chains = [
-            (relation.other(reached).id, [*before, relation])
+            (relation.other(reached.id), [*before, relation])
             for reached, before in chains[:_MOST_RELATIONS]
             for relation in _by_origin(
-                _followed(network, reached, wanted, others if is_last else set()), reached, asked, frame
+                _followed(network, reached.id, wanted, others if is_last else set()), reached.id, asked, frame
             )
+            if relation not in before
         ]
-    chains = [
-        chain
-        for chain in chains
-        if _fits(kind, chain[1][-1].subject if chain[1][-1].subject.id == chain[0] else chain[1][-1].object)
-    ]
-    return list(dict.fromkeys(relation for _, chain in chains for relation in chain))[:_MOST_RELATIONS]
+    fitting = (relation for reached, chain in chains if _fits(kind, reached) for relation in chain)
+    return list(dict.fromkeys(fitting))[:_MOST_RELATIONS]
 
 
-def _wanted(frame: str, name_at: int, asked: AskedRelation, kind: str) -> set[tuple[str, bool]]:
-    """Each kind of relation that is meant, and whether the known entity is its subject."""
+class _Wanted(NamedTuple):
+    cue: Cue
+    is_subject: bool  # The known entity is the relation's subject.
+
+
+def _wanted(frame: str, name_at: int, asked: AskedRelation, kind: str) -> set[_Wanted]:
     before, after, name_is_first = frame[: asked.at], frame[asked.end :], name_at < asked.at
-    wanted = set()
-    for predicate, role in asked.cues:
-        if role.endswith("verbs"):
-            is_passive = _BY in frame or bool(
-                name_is_first and _PASSIVE.search(before) and re.search("[谁哪何什]", before)
-            )
-            stands_first = name_is_first != (is_passive and not predicate.endswith(("_in", "_on", "_at")))
-            is_subject = stands_first == (role == "verbs")
+    kinds, wanted = {cue.predicate for cue in asked.cues}, set()
+    for cue in asked.cues:
+        is_locating = cue.predicate.endswith(LOCATING)
+        if cue.role.endswith("verbs"):
+            is_passive = _BY in frame or bool(name_is_first and _is_passive(before))
+            stands_first = name_is_first != (is_passive and not is_locating)
+            is_subject = stands_first == (cue.role == "verbs")
         else:
             is_named_by_noun = bool(_IS_WHOSE.search(before)) and not after.startswith(_OF + NAME)
-            is_subject = (role == "subjects") == is_named_by_noun
-        is_other_question = (
-            len(asked.cues) > 1 and kind in ("time", "place") and (predicate in DATED) != (kind == "time")
-        )
-        if not is_other_question:
-            wanted.add((predicate, is_subject))
-    return (
-        wanted
-        | {("native_of", True) for one in wanted if one == ("born_in", True)}
-        | {("born_in", True) for one in wanted if one == ("native_of", True)}
-    )
+            is_subject = (cue.role == "subjects") == is_named_by_noun
+        if cue.predicate.startswith(OWN) and is_locating:
+            # A table's 创建于 tells when or where, and never who.
+            is_meant = kind in ("time", "place") or frame[: asked.end].endswith(_LOCATIVES)
+        else:
+            is_meant = kinds.isdisjoint(DATED) or kind not in ("time", "place") or len(kinds) == 1
+            is_meant = is_meant or (cue.predicate in DATED) == (kind == "time")
+        if is_meant:
+            wanted.add(_Wanted(cue, is_subject))
+    if any(one.is_subject and one.cue.predicate in _ORIGINS for one in wanted):
+        wanted |= {_Wanted(Cue(origin, "verbs"), True) for origin in _ORIGINS}
+    return wanted
 
 
-def _followed(network: Network, entity_id: str, wanted: set[tuple[str, bool]], others: set[str]) -> list[Relation]:
+def _is_passive(before: str) -> bool:
+    return bool(_PASSIVE.search(before) and re.search("[谁哪何什]", before))
+
+
+def _followed(network: Network, entity_id: str, wanted: set[_Wanted], others: set[str]) -> list[Relation]:
+    """Between two named entities either direction is shown, since the other one answers "no"."""
+    types = network.types
     triples = {
-        (subject, predicate, object_): rows
-        for (subject, predicate, object_), rows in network.triples_of([entity_id]).items()
-        if (not others or not others.isdisjoint((subject, object_)))
-        and any(
-            predicate == name and (is_subject == (subject == entity_id) or network.types[name].symmetric or others)
-            for name, is_subject in wanted
+        triple: rows
+        for triple, rows in network.triples_of([entity_id]).items()
+        if not others or not others.isdisjoint(triple[::2])
+        for fact in [fact_of(triple, types)]
+        if any(
+            fact.kind == one.cue.predicate and (others or _answers(fact, entity_id, one, rows, types)) for one in wanted
         )
     }
     entity = None if others else network.identities.get(entity_id)
-    years = life_years(network, entity, {name for name, _ in wanted if name in DATED}) if entity else []
+    years = life_years(network, entity, {one.cue.predicate for one in wanted} & {*DATED}) if entity else []
     return years + network.relations_from(triples, _MOST_RELATIONS)
+
+
+def _answers(fact: Fact, known: str, wanted: _Wanted, rows: list[Cited], types: RelationTypes) -> bool:
+    """It runs the right way, and does not give a mother for a father."""
+    cue, is_right_way = wanted.cue, wanted.is_subject == (fact.subject == known)
+    if not (is_right_way or types[fact.kind].symmetric):
+        return False
+    if not cue.narrow or cue.role.endswith("verbs"):
+        return True
+    rivals = {
+        word: other.narrow
+        for word, cues in types.cues.items()
+        for other in cues
+        if other.narrow and other[:2] == cue[:2]
+    }
+    if not fact.narrow:
+        quoted = {narrow for word, narrow in rivals.items() if len(word) > 1 and word in key_of(rows[0].row.quote)}
+        return types[fact.kind].symmetric or not quoted or cue.narrow in quoted
+    if fact.narrow not in rivals.values():
+        return True
+    # Whoever has a wife is her husband, and not her wife.
+    return (fact.narrow == cue.narrow) == is_right_way
 
 
 def _by_origin(relations: list[Relation], known: str, asked: AskedRelation, frame: Frame) -> list[Relation]:
@@ -225,7 +273,9 @@ def _fits(kind: str, reached: Entity) -> bool:
     if kind in ("reason", "amount"):
         return False
     if kind == "time":
-        return reached.type == "value"
+        return reached.type == "value" or is_date(reached.id)
+    if kind in ("person", "place") and is_date(reached.id):
+        return False
     return reached.type not in {"person": ("place", "work", "value"), "place": ("person", "work", "value")}.get(
         kind, ()
     )

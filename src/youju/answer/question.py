@@ -34,7 +34,8 @@ _KINDS: tuple[tuple[Kind, str, str], ...] = (
     ),
     (
         "reason",
-        r"为什么|为啥|为何|原因|缘故|因何|\bwhy\b",
+        # 称为什么 asks for a name, and a closing 为何 for a thing.
+        r"(?<![称名誉译视封改])为(?:什么|啥|何(?!\W*$))|原因|缘故|因何|\bwhy\b",
         r"因|由于|为了|所以|故|导致|以[便免]|\b(?:because|due|since|so|order)\b",
     ),
     ("person", r"谁|何人|哪一?[位名]|什么人|\bwho(?:m|se)?\b", r"[·‧．由]|(?<=\w )[A-Z][a-z]+"),

@@ -7,7 +7,9 @@ from typing import Literal
 from youju.answer.frame import WORDINGS, Frame, frame_of
 from youju.answer.question import Kind
 from youju.answer.types import Route
+from youju.graph.facts import DATED
 from youju.graph.network import Network
+from youju.graph.relation_types import LOCATING, OWN
 from youju.search.query import Query
 from youju.store.store import View
 from youju.text.fold import fold
@@ -35,7 +37,6 @@ _OF_THE_TOOL = re.compile(r"[你您]|这个?(?:工具|系统|软件)|\b(?:your?|
 _LONGEST_GRAPH_QUESTION = 60
 _WORDS_THAT_STAND_ALONE = 3
 _WORDS_BESIDE_NAMES = 2
-DATED = ("born_on", "died_on")
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,8 @@ def _by_shape(frame: Frame, kind: Kind, query: Query) -> Intent:
             return "compare"
         if "connect" in frame.asks and (len(frame.names) > 1 or frame.has_pair):
             return "connect"
-    is_dated = any(cue.predicate in DATED for asked in frame.relations for cue in asked.cues)
+    kinds = [cue.predicate for asked in frame.relations for cue in asked.cues]
+    is_dated = any(one in DATED or (one.startswith(OWN) and one.endswith(LOCATING)) for one in kinds)
     wants_detail = kind in ("amount", "reason") or (kind == "time" and not is_dated) or "manner" in frame.asks
     if not is_about_names or (wants_detail and not (kind == "other" and ("explain" in frame.asks or frame.has_pair))):
         return "text"

@@ -49,6 +49,7 @@ _RULES = (
     qualifiers.eras,
     qualifiers.superlatives,
     ties.ties,
+    ties.deeds,
 )
 
 

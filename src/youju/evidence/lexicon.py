@@ -46,6 +46,9 @@ CAUSE_BEFORE, CAUSE_AFTER = _keys(_LISTS["cause_before"]), _keys(_LISTS["cause_a
 _CUES = {key: cues[0] for key, cues in relation_types().cues.items()}
 RELATION_WORDS = frozenset(_CUES)
 SYMMETRIC = frozenset(key for key, cue in _CUES.items() if relation_types()[cue.predicate].symmetric)
+DEEDS = frozenset(
+    key for key, cue in _CUES.items() if cue.predicate in _LISTS["one_fact"].split() and cue.role == "verbs"
+)
 KINSHIP = frozenset(key for key, cue in _CUES.items() if cue.predicate in _LISTS["kinship"].split())
 
 

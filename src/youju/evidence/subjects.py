@@ -286,6 +286,7 @@ def _is_complement(aligned: Alignment, copula: int, end: int) -> bool:
     following = source.term_at(end + 1) if end + 1 in clause else None
     if following and not source.gap_before(end + 1).strip():
         is_over = following.key in JOINING | COPULAS or source.key(end + 1, end + 3) == "之一" or following.key == "等"
+        is_over = is_over or (following.key == "也" and following.stop == clause.stop)  # 天竺人也
         if not (is_over or end + 1 in subject or end + 1 in aligned.used):
             return False
     if start == end:

@@ -7,8 +7,9 @@ from itertools import pairwise
 from youju.evidence.alignment import Alignment
 from youju.evidence.clauses import terms_in
 from youju.evidence.findings import Finding
-from youju.evidence.lexicon import COPULAS, FRAMING, IMPLIED, LOCATING, kindred, wordings
+from youju.evidence.lexicon import COPULAS, DEEDS, FRAMING, IMPLIED, LOCATING, RELATION_WORDS, kindred, wordings
 from youju.evidence.reading import Reading, Term, keys_of, read
+from youju.evidence.titles import is_only_in_other_titles
 from youju.text.terms import is_word, key_of
 
 # Words of content. With more, their number and order are evidence enough.
@@ -18,6 +19,7 @@ _RUN_ON = 30
 _NEAR = 6
 # How many characters a longer form of a name may have among its own: 法华经 in 妙法莲华经.
 _INSERTED = 4
+_PLAIN_DEED = 20  # Tokens.
 _WHERE = key_of("where")
 
 
@@ -49,10 +51,53 @@ def ties(aligned: Alignment) -> Iterator[Finding]:
         pairs = ((one, other) for one in _places(aligned, verb) for other in _places(aligned, place))
         if not any(_is_place_of(aligned, *pair) for pair in pairs):
             yield Finding("scattered")
+    if len(said) == 1 and said[0].kind == "noun" and _is_only_hinted(aligned, said[0]):
+        yield Finding("relation", claim.written(said[0]))
     if not said:
         yield from _bare_links(aligned)
     if _sprawls(aligned):
         yield Finding("scattered")
+
+
+def _is_only_hinted(aligned: Alignment, noun: Term) -> bool:
+    """The source has another word for the relation, in a clause that names neither party."""
+    if noun.key not in RELATION_WORDS or aligned.where[noun.first] != "alike":
+        return False
+    tokens = aligned.source.tokens
+    named = {tokens[one.start].clause for term in aligned.content if term != noun for one in _places(aligned, term)}
+    return named.isdisjoint(tokens[one.start].clause for one in _places(aligned, noun))
+
+
+def deeds(aligned: Alignment) -> Iterator[Finding]:
+    """That someone wrote or translated a thing needs that verb, with that doer: 龙树造，罗什译 credits two people."""
+    claim, source = aligned.claim, aligned.source
+    verb = next((term for term in aligned.content if term.key in DEEDS), None)
+    if not verb or verb in (aligned.content[0], aligned.content[-1]) or aligned.where[verb.first] == "title":
+        return
+    if len(claim.tokens) > _PLAIN_DEED or claim.tokens[-1].clause or not FRAMING.isdisjoint(claim.keys[: verb.first]):
+        return
+    if claim.keys[verb.stop] in LOCATING:  # 创立于 tells when or where, and not who.
+        return
+    if not (places := _places(aligned, verb)):
+        yield Finding("relation", claim.written(verb))
+    own = [there for there in aligned.to[: verb.first] if there is not None]
+    own += [one.start for one in _occurrences(aligned, claim.keys[: verb.first])]
+    others = [_signing(source, place.start, own) for place in places]
+    if own and others and others[0] and all(others):
+        yield Finding("subject", source.written(others[0]), claim.said(0, verb.first))
+    title = claim.key(verb.stop, len(claim.keys)).lstrip("了过")
+    cited = "".join(source.folded[slice(*source.sentences[number])] for number in aligned.sentences)
+    if is_only_in_other_titles(title, cited) and title not in aligned.title.folded:
+        yield Finding("name", title)
+
+
+def _signing(source: Reading, verb: int, own: list[int]) -> Term | None:
+    """Another name just before the verb, with a comma between it and ours. Within brackets that ends no clause."""
+    name = source.term_at(max(verb - 1, 0))
+    if name.kind != "name" or name.stop != verb or source.gap_before(verb):
+        return None
+    between = (source.said(min(at, verb), max(at, verb) + 1) for at in own)
+    return name if all(any(mark in one for mark in "，,；;") for one in between) else None
 
 
 def _bare_links(aligned: Alignment) -> Iterator[Finding]:
@@ -182,14 +227,18 @@ def _is_run_on(text: Reading, at: int) -> bool:
     if len(clause) <= _RUN_ON or is_word(text.keys[at]):
         return False
     around = range(max(clause.start + 1, at - _RUN_ON), min(clause.stop, at + _RUN_ON))
-    return all(not text.gap_before(one).strip("()（） \n") for one in around)
+    return all(not text.gap_before(one).strip("()（） \n[]/+-*") for one in around)
 
 
 def _sprawls(aligned: Alignment) -> bool:
     """Whether neighbours in a short claim are found only far apart, in text with no punctuation."""
     if len(aligned.content) > _SHORT:
         return False
-    places = [_places(aligned, term) for term in aligned.content if aligned.where[term.first] != "title"]
+    places = [
+        _places(aligned, term) or _occurrences(aligned, aligned.claim.keys[term.first : term.stop][:2])
+        for term in aligned.content
+        if aligned.where[term.first] != "title"
+    ]
     for ours, theirs in pairwise(filter(None, places)):
         pairs = [(one, other) for one in ours for other in theirs]
         if all(

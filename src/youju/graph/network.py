@@ -49,6 +49,8 @@ class Network:
                     f"没有名为 {wording!r} 的关系。图谱中现有：{known}。",
                 )
             found |= {wording, read[0] if read else wording}
+            if wording in self.types:  # A table's own wording, such as "mother of", is of that kind too.
+                found |= {one for one in self.graph.predicates() if (self.types.read(one) or [""])[0] == wording}
         return frozenset(found)
 
     def select(self, source_id: int | None, entity: Entity | None, predicates: frozenset[str]) -> list[Relation]:

@@ -127,11 +127,15 @@ def _with_tokens(query: str, identities: Identities) -> list[str]:
     return sorted((key for key in found if len(key) <= 2 * len("".join(tokens))), key=len)
 
 
+def spans_of(key: str) -> list[tuple[int, int]]:
+    """Every stretch of a folded text that could be a name."""
+    units = [match.span() for match in _UNIT.finditer(key)]
+    return [(start, end) for at, (start, _) in enumerate(units) for _, end in units[at : at + _LONGEST_NAME]]
+
+
 def names_within(key: str, identities: Identities) -> list[tuple[int, int]]:
     """Where known names stand in a folded text: the longest first, and never overlapping."""
-    units = [match.span() for match in _UNIT.finditer(key)]
-    spans = [(start, end) for at, (start, _) in enumerate(units) for _, end in units[at : at + _LONGEST_NAME]]
-    spans = [(start, end) for start, end in spans if end - start > 1]
+    spans = [(start, end) for start, end in spans_of(key) if end - start > 1]
     identities.load_names(key[start:end] for start, end in spans)
     taken: list[tuple[int, int]] = []
     for start, end in sorted(spans, key=lambda span: (span[0] - span[1], span[0])):

@@ -193,13 +193,13 @@ class CuratedTable:
             other = str(record.pick("relation_label label") or "")
             if types.is_bare_noun(wording):
                 return _by_noun(wording, subject, object_, types)
-            return types.read(wording) or (other and types.read(other)) or (other or wording, False)
+            return _kind(wording, types) or (other and _kind(other, types)) or (other or wording, False)
         description = one_line(self.cell(record, "description"))
         for first, second, swapped in ((subject, object_, False), (object_, subject, True)):
             between, found, after = description.removeprefix(first.name).rpartition(second.name)
-            if description.startswith(first.name) and found and (known := types.read(f"{between} {after}")):
+            if description.startswith(first.name) and found and (known := _kind(f"{between}…{after}", types)):
                 return known[0], known[1] != swapped
-        if known := types.read(description):
+        if known := _kind(description, types):
             return _by_noun(description, subject, object_, types) if types.is_bare_noun(description) else known
         return LINKED if direction in ("directed", "有向") or yes_or_no(direction) else ASSOCIATED, False
 
@@ -214,6 +214,12 @@ def _year(text: str) -> int | None:
 def _listed_as(name: str, own_id: str, kind: str) -> NameRow:
     key = name_key(name)
     return NameRow(key, f"@{own_id}" if own_id not in ("", key) else "", name, kind, "listed", 0)
+
+
+def _kind(wording: str, types: RelationTypes) -> tuple[str, bool] | None:
+    """A wording that says more than its kind, as "mother of" does, is kept."""
+    sense = types.sense(wording)
+    return (wording.strip("… "), False) if sense and sense.narrow else types.read(wording)
 
 
 def _by_noun(noun: str, subject: End, object_: End, types: RelationTypes) -> tuple[str, bool]:

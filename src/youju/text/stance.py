@@ -11,7 +11,7 @@ _WORDS: dict[Stance | None, str] = {
     None: """
         不仅 不但 不只 不止 不单 不过 不久 不少 不断 不论 不管 不时 不禁 不得不 不得已 不然 不如 不啻 不愧 不乏 不幸
         差不多 了不起 无论 无数 无比 无疑 南无 无可避免 不可避免 不可思议 非常 非洲 南非 北非 东非 西非 中非 非裔 亚非
-        是非
+        不思议 是非
         非但 未来 没落 没收 淹没 沉没 出没 埋没 覆没 湮没 吞没 陷没 般若 兰若 若干 尽可能 可能性 not_only not_just
         no_doubt no_less no_fewer no_matter in_may of_may may_\\d+ \\d+_may no\\._?\\d+ as_if even_if""",
     "negation": """
