@@ -116,7 +116,7 @@ def test_an_agent_cannot_make_a_person_s_memory_global_or_keep_a_key(library, me
 
 def test_an_agent_cannot_approve_itself_or_retire_a_person_s_memory(library, memory):
     agent = memory.of(agent=True)
-    own, theirs = agent.store("缓存服务部署在东京机房"), memory.store("值班表每周一更新")
+    own, theirs = agent.store("缓存服务部署在东京机房"), memory.store("值班表每周一更新", at="2025-03-03")
     assert memory.verify("缓存服务部署在东京机房").status == "unknown"
     for attempt in (
         agent.confirm,

@@ -37,7 +37,9 @@ class MemoryReview:
     def __init__(self, store: Store, owner: str = "", also: MemoryRow | None = None) -> None:
         self._store = store
         self._sight = Sight(("", *store.memories.places(Context("", owner=owner).prefix)), time.time())
-        rows = store.memories.listed(self._sight, "pending", _MOST_WAITING)[::-1] + ([also] if also else [])
+        # In the order proposed, which a proposal's date does not tell: a removal has that of its memory.
+        pending = sorted(store.memories.listed(self._sight, "pending", _MOST_WAITING), key=lambda row: row.id)
+        rows = pending + ([also] if also else [])
         self._versions = store.memories.version_numbers(row.ref for row in rows)
         # A row has no number if another process has just erased it.
         self._rows = {item_id(MEMORY, row.ref, self._versions[row.id]): row for row in rows if row.id in self._versions}
