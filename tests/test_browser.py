@@ -77,6 +77,23 @@ def test_the_graph_expands_by_keyboard_and_shows_a_path(page):
     expect(page.locator(".on-path")).to_have_count(2)
 
 
+def test_a_lost_quote_is_replaced_and_an_earlier_decision_undone(page, library):
+    library.receive("a.txt", iter(["昙曜翻译了《净度三昧经》。".encode()]))
+    library.review.confirm(library.review.items(source="a.txt")[0].id)
+    library.receive("a.txt", iter(["《净度三昧经》出自昙曜之手。".encode()]), existing="replace")
+    page.goto("/review")
+    page.get_by_text("Give a new quote").click()
+    page.get_by_label("The source’s own words").fill("出自昙曜之手")
+    page.keyboard.press("Enter")
+    expect(page.locator(".item.done")).to_have_count(1)
+    assert library.review.waiting() == []
+    page.reload()
+    page.get_by_text("Earlier decisions").click()
+    page.locator("#history button").first.click()
+    expect(page.get_by_text("Give a new quote")).to_be_visible()
+    assert [(one.action, one.undone) for one in library.review.history()] == [("confirm", False), ("correct", True)]
+
+
 def test_review_by_keyboard(page, library):
     page.goto("/review")
     expect(page.locator(".item").first).to_be_focused()

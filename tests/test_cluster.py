@@ -1,6 +1,9 @@
+import base64
 import json
 import os
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx2
 import pytest
@@ -155,3 +158,36 @@ def test_mistakes_are_named_and_no_password_is_shown(library, youju):
     for command in (["doctor"], ["search", "玄奘"], ["connect", "claude-code"]):
         done = youju(*command, "--library", address)
         assert done.returncode == 0 and "s3cret" not in done.stdout + done.stderr
+
+
+class Refusing(BaseHTTPRequestHandler):
+    def refuse(self):
+        self.rfile.read(int(self.headers.get("content-length", 0)))
+        self.server.offered.add(base64.b64decode(self.headers["authorization"].split()[1]).decode())
+        self.send_error(401)
+
+    do_GET = do_POST = refuse
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.mark.parametrize("written", ["密,[码]/#", "%E5%AF%86%2C%5B%E7%A0%81%5D%2F%23"])
+def test_a_refused_password_is_named_and_writes_are_still_acknowledged(
+    library, write, serve, new_place, monkeypatch, written
+):
+    library.add(folder := write({"a.txt": "玄奘翻译了《心经》。", "b.txt": "法显渡海。"}))
+    library.review.confirm(library.review.items()[0].id)
+    library.remove(folder / "a.txt")  # So that each write looks for the lost quote.
+    with ThreadingHTTPServer(("127.0.0.1", 0), Refusing) as server:
+        server.offered = set()
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        monkeypatch.setenv("YOUJU_OPENSEARCH", f"http://youju:{written}@127.0.0.1:{server.server_port}")
+        with Library(library.path) as refused:
+            report = refused.receive("c.txt", iter(["义净西行。".encode()]))
+            assert (report.added, "Correct the user and password" in report.note) == (1, True)
+            with pytest.raises(LibraryUnavailable, match="The copy is whole"):
+                refused.copy(new_place())
+        told = serve().get("/api/v1/search?query=a", headers=bearer(library.tokens.add("甲"))).text
+        server.shutdown()
+    assert "OpenSearch failed (HTTP 401)" in told and server.offered == {"youju:密,[码]/#"}

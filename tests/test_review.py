@@ -188,3 +188,20 @@ def test_undo_takes_back_all_that_was_decided_in_one_go(library, review):
     review.confirm(*ids)
     assert review.confirm(*ids) == []
     assert len(review.undo()) == len(review.relations()) == 2
+
+
+def test_confirming_it_on_the_new_words_settles_a_lost_quote(library, review, write):
+    review.confirm(its_id(library))
+    library.add(write({"a.txt": "唐代，玄奘翻译了《心经》。"}))
+    assert [item.kind for item in review.waiting()] == ["stale_quote"]
+    review.confirm(its_id(library))
+    assert (translated(library), review.waiting()) == ([("玄奘", "心经", "A")], [])
+    assert library.graph.health().stale_quotes == 0
+
+
+def test_a_correction_reaches_each_collection_that_has_the_same_words(library, review, write):
+    library.add(write({"a.txt": TEXT}, "other"), collection="other")
+    review.correct(its_id(library), object="般若心经")
+    for name in ("default", "other"):
+        (one,) = library.graph.of(name).relations(relation="translated")
+        assert (one.object.name, one.tier, one.evidence[0].collection) == ("般若心经", "A", name)

@@ -52,16 +52,22 @@ class RelationReview:
         if action == "reject":
             return
         if "quote" in changes and (rows or lost):
-            row, place = lost.row if lost else rows[0].row, self._located(changes["quote"], None, None)
+            row, places = lost.row if lost else rows[0].row, [self._located(changes["quote"], None, None)]
         elif rows:
-            cited = next(one for one in rows if evidence_of(one) == item.evidence[0])
-            row, place = cited.row, self._located(cited.row.quote, cited.source_id, cited.row.start)
+            shown = next(one for one in rows if evidence_of(one) == item.evidence[0])
+            # Each collection that has the very words gets it, since some readers see only that one.
+            alike = {one.collection: one for one in [*rows, shown] if one.row.quote == shown.row.quote}
+            row, places = (
+                shown.row,
+                [self._located(one.row.quote, one.source_id, one.row.start) for one in alike.values()],
+            )
         else:
             raise InvalidInput(
                 f"{item.id} has no quote in the library. Reject it, or correct it with --quote and the source's words.",
                 f"{item.id} 在文库中没有引文。请驳回，或用 --quote 给出资料中的原文加以更正。",
             )
-        writer.state(decision_id, self._corrected(row, changes)._replace(tier="A"), place)
+        for place in places:
+            writer.state(decision_id, self._corrected(row, changes)._replace(tier="A"), place)
 
     def _corrected(self, row: RelationRow, changes: Mapping[str, str]) -> RelationRow:
         subject, predicate, object_ = row.subject, row.predicate, row.object
@@ -108,7 +114,7 @@ class RelationReview:
     @cached_property
     def _uncited(self) -> dict[str, tuple[Item, Uncited]]:
         items = {}
-        for one in self._network.graph.uncited():
+        for one in self._network.graph.unsettled():
             row, was_found = one.row, one.known_sources is not None
             triple = f"{row.subject.name} —{self._network.types[row.predicate].label}→ {row.object.name}"
             fault = say("has left", "已不在") if was_found else say("was not found in", "未见于")

@@ -70,7 +70,7 @@ def _examine(network: Network) -> dict[str, object]:
         largest_component=max(components, default=0),
         orphans=len(orphans),
         orphan_examples=[entity.name for entity in orphans[:_EXAMPLES]],
-        stale_quotes=len(network.graph.uncited()),
+        stale_quotes=len(network.graph.unsettled()),
         likely_duplicates=_likely_duplicates(best_known),
     )
 

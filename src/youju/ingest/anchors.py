@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from itertools import chain
 
+from youju.errors import SearchUnavailable
 from youju.store.graph_reader import Uncited
 from youju.store.records import QuotePlace, Scope, span_among
 from youju.store.store import Store
@@ -40,7 +42,9 @@ def _find_again(finder: "QuoteFinder", store: Store, one: Uncited) -> QuotePlace
     if was_found or not home:
         # A renamed file is a newer source. An older one that says the same is not the one that was confirmed.
         places = chain(places, finder.anywhere(quote, scope, newer_than=one.known_sources or 0))
-    return next((place for place in places if not was_found or place.surroundings == one.surroundings), None)
+    with suppress(SearchUnavailable):  # What was stored is safe, and the next sync looks again.
+        return next((place for place in places if not was_found or place.surroundings == one.surroundings), None)
+    return None
 
 
 class QuoteFinder:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Self
 
 from youju import extras
-from youju.errors import MissingFolder
+from youju.errors import MissingFolder, SearchUnavailable
 from youju.governance.people import OWNER, Person
 from youju.search.options import checked_limit, collection_name, scope_of
 from youju.settings import DEFAULT_COLLECTION, default_library
@@ -168,8 +168,14 @@ class Library:
         """Copy everything to a new folder or address, verify it, and count the rows. Others may go on writing."""
         self.person.require("administrator")
         rows = self._store.copy_to(target := location_of(place))
-        with Library(target) as copy:
-            copy.doctor()
+        try:
+            with Library(target) as copy:
+                copy.doctor()
+        except SearchUnavailable as error:
+            raise SearchUnavailable(
+                f"The copy is whole, and only its index is missing. {error.english}",
+                f"副本已完整写入，只是尚未建立索引。{error.chinese}",
+            ) from error
         return rows
 
     def keep_indexed(self, stop: threading.Event) -> None:

@@ -149,9 +149,9 @@ def health(request: Request) -> Response:
 def review(request: Request, entity: Text = "") -> Response:
     library = library_of(request)
     items = library.review.items(entity=entity.strip() or None)
-    return render(
-        request, "review", items=[(item, [_in_context(library, one) for one in item.evidence[:1]]) for item in items]
-    )
+    shown = [(item, [_in_context(library, one) for one in item.evidence[:1]]) for item in items]
+    standing = [one for one in library.review.history() if not one.undone]
+    return render(request, "review", items=shown, decisions=standing[::-1][:_ON_A_PAGE])
 
 
 def _in_context(library: Library, span: Span, reach: int = 80) -> Excerpt:

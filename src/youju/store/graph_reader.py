@@ -192,6 +192,12 @@ class GraphReader:
         found = [Uncited(row[0], _relation(row), *row[18:]) for row in self._db.rows(sql)]
         return [one for one in found if not self.scope.collections or one.collection in self.scope.collections]
 
+    def unsettled(self) -> list[Uncited]:
+        """Without those that lost their quote, but stand confirmed on another."""
+        found = self.uncited()
+        standing = {one.row.key for one in self.relations_keyed({one.row.key for one in found}) if one.row.tier == "A"}
+        return [one for one in found if one.known_sources is None or one.row.key not in standing]
+
     def _cited(self, condition: str, values: Iterable[object], more: Sequence[str] = ()) -> list[Cited]:
         sql = f"{_CITED} AND {condition} AND {self._files} AND {_STANDING}"
         return [

@@ -2,7 +2,7 @@
 
 import errno
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from types import TracebackType
 from typing import Protocol
@@ -67,22 +67,24 @@ class Indexer:
             self._start_anew()
             self._catch_up()
 
-    def rebuild_unless_purged(self) -> None:
-        """Of all who find the index behind an erasure, only the first builds it."""
+    def rebuild_if(self, is_due: Callable[[], bool]) -> bool:
+        """Asks once any other writer has finished, so that its work is not done twice or taken for damage."""
         with self._writing():
             self._wait_for_lock()
-            self._start_anew() if self._lag().removal else self._resume()
+            was_due = is_due()
+            self._start_anew() if was_due else self._resume()
+        return was_due
 
-    def rebuild_unless_intact(self) -> bool:
-        """Waits for any other writer, so that its half-written files are not taken for damage."""
-        with self._writing():
-            self._wait_for_lock()
-            expected = self._passages.watermark()
-            intact = self._index.is_intact()
-            if intact and self._index.snapshot().watermark == expected:
-                intact = self._index.snapshot().size == self._passages.count()
-            self._resume() if intact else self._start_anew()
-        return not intact
+    def is_behind_removals(self) -> bool:
+        return bool(self._lag().removal)
+
+    def is_damaged(self) -> bool:
+        before, count = self._passages.watermark(), self._passages.count()
+        if not self._index.is_intact():
+            return True
+        snapshot = self._index.snapshot()
+        # The sizes say nothing if rows were written meanwhile.
+        return snapshot.watermark == before == self._passages.watermark() and snapshot.size != count
 
     def _catch_up(self) -> None:
         self._writer = writer = self._writer or self._index.writer(self._threads)

@@ -104,7 +104,7 @@ class MemoryIndex:
         if is_due and not self._db.in_transaction():
             with suppress(LibraryUnavailable), self._indexer(wait=False) as indexer:
                 if seen.removal != target.removal:
-                    indexer.rebuild_unless_purged()
+                    indexer.rebuild_if(indexer.is_behind_removals)
             snapshot = self._snapshot()
         return snapshot
 
@@ -114,15 +114,19 @@ class MemoryIndex:
 
     def check(self) -> bool:
         """Whether it had to be rebuilt."""
-        if is_damaged := self._index.exists() and not self._index.is_intact():
-            self.rebuild()
-        return is_damaged
+        if not self._is_damaged():
+            return False
+        with self._indexer(wait=True) as indexer:
+            return indexer.rebuild_if(self._is_damaged)
 
     def note_erasure(self) -> None:
         self._db.next_id("erasures")
 
     def close(self) -> None:
         self._index.close()
+
+    def _is_damaged(self) -> bool:
+        return self._index.exists() and not self._index.is_intact()
 
     def _snapshot(self) -> Snapshot | None:
         with suppress(DamagedIndex):

@@ -236,7 +236,7 @@ class Store:
             for label in self.passages.incomplete_sources()
         ]
         with self.indexing() as indexer:
-            rebuilt = indexer.rebuild_unless_intact()
+            rebuilt = indexer.rebuild_if(indexer.is_damaged)
         if indexer.outage:
             raise indexer.outage
         rebuilt |= self.memory_index.check()

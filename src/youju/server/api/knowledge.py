@@ -37,6 +37,7 @@ class Decisions(Body):
     predicate: Text | None = None
     object: Text | None = None
     reverse: bool = False
+    quote: Text | None = None
 
 
 class Undoing(Body):

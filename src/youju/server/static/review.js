@@ -38,7 +38,7 @@ function correct() {
   }
 }
 
-const move = (step) => (items[items.indexOf(current()) + step] ?? current() ?? items[0]).focus();
+const move = (step) => (items[items.indexOf(current()) + step] ?? current() ?? items[0])?.focus();
 const keys = { y: () => decide(current(), "confirm"), n: () => decide(current(), "reject"), e: correct, u: undo, j: () => move(1), k: () => move(-1) };
 
 document.addEventListener("keydown", (event) => {
@@ -49,7 +49,10 @@ document.addEventListener("keydown", (event) => {
   inTurn(action);
 });
 
-$("#undo").addEventListener("click", () => inTurn(undo));
+$("#undo")?.addEventListener("click", () => inTurn(undo));
+$("#history")?.addEventListener("click", async ({ target: { dataset } }) => {
+  if (dataset.undo && (await call("POST", "/review/undo", { decisions: [Number(dataset.undo)] }))) location.reload();
+});
 for (const item of items) {
   item.addEventListener("click", ({ target }) => target.dataset.decide && inTurn(() => decide(item, target.dataset.decide)));
   item.addEventListener("submit", (event) => {
@@ -58,4 +61,4 @@ for (const item of items) {
     inTurn(() => decide(item, "correct", Object.fromEntries(given.map(([name, value]) => [name, name === "reverse" || value]))));
   });
 }
-items[0].focus({ preventScroll: true });
+items[0]?.focus({ preventScroll: true });

@@ -9,7 +9,15 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
-from opensearchpy import NotFoundError, OpenSearch, OpenSearchException, TransportError, helpers
+from opensearchpy import (
+    AuthenticationException,
+    NotFoundError,
+    OpenSearch,
+    OpenSearchException,
+    SSLError,
+    TransportError,
+    helpers,
+)
 
 from youju.errors import DamagedIndex, SearchUnavailable
 from youju.store.index import LAYOUT, SENTINEL, Entry, Lock, Snapshot, Term, Wanted
@@ -49,6 +57,15 @@ _DEFINITION = {
     },
 }
 _IDS_ONLY = {"stored_fields": "_none_", "docvalue_fields": ["id"], "track_total_hits": False}
+_REMEDIES = (
+    (AuthenticationException, "Correct the user and password in its address.", "请更正地址中的用户名和密码。"),
+    (
+        SSLError,
+        "If its certificate is your own, name the authority's PEM file as certificate_authority under [cluster].",
+        "若使用自己签发的证书，请在 [cluster] 下用 certificate_authority 指明签发机构的 PEM 文件。",
+    ),
+    (OpenSearchException, "Start or mend it.", "请启动或修复它。"),
+)
 
 # The client would print a traceback at each failure, which is explained here instead.
 logging.getLogger("opensearch").addHandler(logging.NullHandler())
@@ -120,13 +137,14 @@ class SearchIndex:
             raise self._missing() from error
         except OpenSearchException as error:
             self.close()
-            raise self.unavailable(_cause(error)) from error
+            raise self._unavailable(error) from error
 
-    def unavailable(self, cause: str) -> SearchUnavailable:
+    def _unavailable(self, error: OpenSearchException) -> SearchUnavailable:
+        english, chinese = next((texts for kind, *texts in _REMEDIES if isinstance(error, kind)))
         return SearchUnavailable(
-            f"Searching is unavailable: OpenSearch at {self.place} failed ({cause}). Start or mend it. "
+            f"Searching is unavailable: OpenSearch at {self.place} failed ({_cause(error)}). {english} "
             "Whatever is stored meanwhile is safe, and is indexed by itself afterwards.",
-            f"暂时无法检索：OpenSearch {self.place} 出错（{cause}）。请启动或修复它。其间存入的内容不受影响，"
+            f"暂时无法检索：OpenSearch {self.place} 出错（{_cause(error)}）。{chinese}其间存入的内容不受影响，"
             "之后会自动编入索引。",
         )
 

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
+from urllib.parse import quote, unquote
 
 import psycopg
 from opensearchpy import OpenSearch
@@ -70,11 +71,17 @@ class _Lock:
                 connection.execute("SELECT pg_advisory_unlock_all()")
 
 
+def _as_sent(credentials: re.Match[str]) -> str:
+    """The client sends Latin-1 and the server reads UTF-8, so each byte is written as a character."""
+    return quote(unquote(credentials[0].encode(), "latin-1"), safe=":")
+
+
 def _opensearch() -> tuple[OpenSearch, str]:
     """The client, and its addresses without their passwords."""
     settings = section("cluster", {"opensearch": (str, list), "certificate_authority": str})
     named = os.environ.get("YOUJU_OPENSEARCH") or settings.get("opensearch") or ""
-    addresses = [str(one).strip() for one in (named.split(",") if isinstance(named, str) else named)]
+    listed = re.split(r",(?=\s*https?://)", named) if isinstance(named, str) else named
+    addresses = [re.sub(r"(?<=//).*(?=@)", _as_sent, str(one).strip()) for one in listed]
     if not all(one.lower().startswith(("http://", "https://")) and host_of(one) for one in addresses):
         raise InvalidInput(
             f'A PostgreSQL library needs OpenSearch. In {settings_path()}, put opensearch = "https://HOST:9200" '
@@ -87,8 +94,13 @@ def _opensearch() -> tuple[OpenSearch, str]:
             "OpenSearch's password would travel in clear. Use https://.",
             "OpenSearch 的密码将以明文传送。请改用 https://。",
         )
+    authority = os.path.expanduser(settings.get("certificate_authority", "")) or None
+    if authority and not os.path.isfile(authority):
+        raise InvalidInput(
+            f"There is no file {authority}. Correct certificate_authority in {settings_path()}.",
+            f"没有 {authority} 这个文件。请更正 {settings_path()} 中的 certificate_authority。",
+        )
     try:
-        authority = os.path.expanduser(settings.get("certificate_authority", "")) or None
         client = OpenSearch(
             addresses, ca_certs=authority, timeout=_SEARCH_SECONDS, pool_maxsize=40, retry_on_status=_PASSING
         )
