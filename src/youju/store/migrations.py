@@ -221,14 +221,11 @@ def m009_tokens(db: Database) -> None:
     )
 
 
-def m010_namings(db: Database) -> None:
+def m010_namings_and_confined_decisions(db: Database) -> None:
     db.rows("DROP INDEX names_by_key")
     db.rows(
         "CREATE INDEX names_by_key ON names (key /* covering */, qualifier, name, type, role, born, detail, source_id)"
     )
-
-
-def m011_decided_in(db: Database) -> None:
     # A decision with no row here holds in every collection.
     db.rows(
         """CREATE TABLE decided_in (
@@ -246,8 +243,7 @@ MIGRATIONS = (
     m007_tasks,
     m008_peers,
     m009_tokens,
-    m010_namings,
-    m011_decided_in,
+    m010_namings_and_confined_decisions,
 )
 
 
