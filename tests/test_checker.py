@@ -188,3 +188,10 @@ def test_numbers_read_the_same_in_figures_and_in_characters(number):
         str(number).translate(str.maketrans("0123456789", "〇一二三四五六七八九")),
     ]
     assert [[value for *_, value in numbers_in(fold(f"第{form}年"))] for form in forms] == [[str(number)]] * 4
+
+
+@pytest.mark.parametrize("name", ["悟因", "常寂", "觉澄", "空海"])
+@pytest.mark.parametrize("deed", ["卒于1966年。", "生于武汉，卒于1966年。", "是临济宗的传人。"])
+def test_a_name_that_looks_like_a_common_word_must_be_in_the_source(name, deed):
+    text = "空谷生于武汉，卒于1966年，是临济宗的传人。"
+    assert (check("空谷" + deed, text).status, check(name + deed, text).status) == ("supported", "unknown")

@@ -8,6 +8,7 @@ from youju.evidence import qualifiers, roles, rules, subjects, ties
 from youju.evidence.abridgement import is_abridged
 from youju.evidence.alignment import Alignment
 from youju.evidence.findings import CONFLICTS, DIFFERENCES, Finding
+from youju.evidence.layout import narrowed, section_of
 from youju.evidence.lexicon import FRAMING
 from youju.evidence.likeness import likelihood
 from youju.evidence.reading import Reading, read
@@ -30,6 +31,7 @@ _RULES = (
     subjects.objects,
     rules.opposites,
     rules.names,
+    rules.strangers,
     rules.quotations,
     rules.hedges,
     replacements,
@@ -77,14 +79,16 @@ def merit(one: Check) -> tuple[bool, bool, bool, float]:
 
 def alignments(claim: str, text: str, title: str, cited: list[Range] | None = None) -> Iterator[Alignment]:
     """One for each of the sentences that share most with the claim."""
-    said, source = read(claim), read(text)
+    said, source = read(claim), read(narrowed(read(claim), text))
     allowed = {
         number
         for number, (start, end) in enumerate(source.sentences)
         if cited is None or any(first < end and start < last for first, last in cited)
     }
     for anchor in _anchors(said, source, read(title), allowed):
-        yield Alignment(said, source, read(title), anchor, allowed)
+        section, heading = section_of(text, source.sentences[anchor][0], title)
+        within = {number for number in allowed if source.sentences[number][0] in section}
+        yield Alignment(said, source, read(heading), anchor, within)
 
 
 def objections(aligned: Alignment) -> list[Finding]:

@@ -27,6 +27,7 @@ from youju.text.terms import is_word, key_of
 QUOTED = re.compile(
     r'「([^「」]+)」|『([^『』]+)』|“([^“”]+)”|‘([^‘’]+)’(?!\w)|"([^"]+)"|《([^《》]+)》|(?<!\w)\'([^\']+)\'(?!\w)'
 )
+_LONGEST_NAME = 4
 _ONE_OF_THE_MOST = re.compile(r"(最)\w{1,16}之一|\b(?:one of|among) the (most|best|\w+est)\b")
 _SPEECH = re.compile(r"\w{0,2}[：:，,]?\s*(?:「\w[^」]*|『\w[^』]*|“\w[^”]*)")
 _ROUGHLY = frozenset((*wordings("约"), *wordings(key_of("about"))))
@@ -177,6 +178,19 @@ def names(aligned: Alignment) -> Iterator[Finding]:
     for term in aligned.missing:
         if term.kind == "name" and not _is_longer_form(aligned, term):
             yield Finding("name", aligned.claim.written(term))
+
+
+def strangers(aligned: Alignment) -> Iterator[Finding]:
+    """What stands before a claim's first verb is its subject, even if the segmenter sees no name in 悟因 or 觉澄."""
+    claim = aligned.claim
+    verb = next((term for term in claim.terms if term.first > 1 and aligned.where[term.first] != "missing"), None)
+    if not verb or verb.first > _LONGEST_NAME or (verb.kind != "verb" and verb.key not in "是的于在"):
+        return
+    keys, lacking = claim.keys[: verb.first], [at for at in range(verb.first) if aligned.where[at] == "missing"]
+    # One character in common is no likeness: 空海 is not 空谷.
+    is_absent = len(keys) - len(lacking) < 2 and any(claim.term_at(at).kind != "framing" for at in lacking)
+    if is_absent and all(len(key) == 1 for key in keys):
+        yield Finding("name", claim.said(0, verb.first))
 
 
 def _is_longer_form(aligned: Alignment, name: Term) -> bool:

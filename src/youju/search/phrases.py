@@ -12,12 +12,16 @@ from youju.store.store import View
 from youju.text.fold import HAN, INVISIBLE, fold
 from youju.text.sentences import Range
 from youju.text.spans import Span
-from youju.text.terms import BAR, JOINING_MARKS, is_word, key_of, tokens_of
+from youju.text.terms import BAR, JOINING_MARKS, RAISED_DIGITS, is_word, key_of, tokens_of
 
 _LETTER = f"[^\\W_{HAN}]"
 _UNIT = re.compile(f"([\\W_]*)(?:([{HAN}])|({_LETTER}+))")
 _HIDDEN = f"[{INVISIBLE}]*"
 _JOINT = f"[\\s{INVISIBLE}{re.escape(JOINING_MARKS)}]{{0,40}}"
+_WHOLE_LETTER = f"[^\\W_{HAN}{RAISED_DIGITS}]"
+# A note's mark may stand anywhere in a phrase, but a power of ten is another number.
+_NOTE = f"(?:(?<!(?<![0-9])10)[{RAISED_DIGITS}]{{1,3}}+)?"
+_RAISED = re.compile(f"[{RAISED_DIGITS}]")
 _CONTEXT_CHARACTERS = 20
 
 
@@ -25,14 +29,8 @@ class Phrase:
     """Matches in either script and any case, across line breaks, and across punctuation only where it has some."""
 
     def __init__(self, text: str) -> None:
-        units = _UNIT.findall(re.sub(_HIDDEN, "", fold(text)))
-        pieces = []
-        for number, (between, character, word) in enumerate(units):
-            if number:
-                joined = not between or (between.isspace() and (word or units[number - 1][2]))
-                pieces.append(_JOINT if joined else "[\\W_]{0,40}")
-            pieces.append(character or f"(?<!{_LETTER}){_HIDDEN.join(word)}{_HIDDEN}(?!{_LETTER})")
-        self._pattern = re.compile("".join(pieces) or "(?!)")
+        self._units = units = _UNIT.findall(re.sub(_HIDDEN, "", fold(text)))
+        self._patterns: dict[str, re.Pattern[str]] = {}
         self._reach = 4 * len(text) if len(units) > AHEAD_TOKENS else 0
         # Only its beginning is sure to be indexed with the passage that it begins in.
         head = tokens_of(key_of(BAR.join(text.split())))[:AHEAD_TOKENS]
@@ -44,8 +42,21 @@ class Phrase:
         own = len(passage.text)
         if self._reach and passage.ahead:
             passage = view.passages.widened(passage, after=self._reach)
-        found = self._pattern.finditer(fold(passage.text + passage.ahead))
+        text = fold(passage.text + passage.ahead)
+        found = self._pattern(_NOTE if _RAISED.search(text) else "").finditer(text)
         return passage, [match.span() for match in found if match.start() < own]
+
+    def _pattern(self, note: str) -> re.Pattern[str]:
+        """One that allows for notes is slow to compile, and few passages have any."""
+        if note not in self._patterns:
+            pieces, parted = [], f"(?:[\\W_]{{1,40}}+{note}\\s?)?" if note else "[\\W_]{0,40}"
+            for number, (between, character, word) in enumerate(self._units):
+                if number:
+                    joined = not between or (between.isspace() and (word or self._units[number - 1][2]))
+                    pieces.append(note + (_JOINT if joined else parted))
+                pieces.append(character or f"(?<!{_WHOLE_LETTER}){_HIDDEN.join(word)}{_HIDDEN}(?!{_WHOLE_LETTER})")
+            self._patterns[note] = re.compile("".join(pieces) or "(?!)")
+        return self._patterns[note]
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from youju.text.fold import FOLD_VERSION
 from youju.text.terms import BAR, han_and_words, is_word
 
 # Raise the number whenever the fields or the tokens change: an index of another layout is built anew.
-LAYOUT = f"2-{FOLD_VERSION:08x}"
+LAYOUT = f"3-{FOLD_VERSION:08x}"
 # The tag of the one entry that holds the watermark, so that the two are committed together.
 SENTINEL = "watermark"
 _TERMS_KEPT = 50_000

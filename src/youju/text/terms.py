@@ -16,6 +16,7 @@ from youju.text.fold import HAN, INVISIBLE, INVISIBLE_RANGES, fold
 BAR = "|"
 # Hyphens, apostrophes, and Markdown's links and emphasis stand inside a phrase without breaking it.
 JOINING_MARKS = "-'[]*_`"
+RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"  # So does the mark of a note.
 _LONGEST_WORD = 64
 
 
@@ -30,7 +31,7 @@ class _Marking(dict[int, int | str | None]):
             marked = None
         elif character in _SPELLED_OUT:
             marked = _SPELLED_OUT[character]
-        elif character.isspace() or character in JOINING_MARKS:
+        elif character.isspace() or character in JOINING_MARKS or character in RAISED_DIGITS:
             marked = ord(" ")
         elif category[0] in "LM" or category in ("Nd", "Nl") or 0x20000 <= code <= 0x323AF:
             marked = ord(character)

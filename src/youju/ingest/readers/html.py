@@ -8,7 +8,7 @@ from lxml import etree
 
 from youju.ingest.readers.document import Document
 from youju.ingest.readers.grid import Cell, span_of, table_blocks
-from youju.ingest.readers.layout import joined, lowered, one_line, raised, unwrapped
+from youju.ingest.readers.layout import joined, lowered, one_line, raised, run_together, struck, unwrapped
 from youju.ingest.readers.metadata import metadata_of, own_title, real_title
 from youju.ingest.readers.plain import read_text
 from youju.settings import OWN_OUTPUT_MARK
@@ -79,6 +79,7 @@ class _Page:
         self._unseen_depth = 0
         self._preformatted_depth = 0
         self._shifts = [""]  # For each open element: sup, sub or neither.
+        self._struck = [False]  # For each open element.
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         if self._unseen_depth or _is_unseen(tag, attributes):
@@ -86,6 +87,8 @@ class _Page:
             return
         styled = _SHIFTING_STYLE.search(attributes.get("style", ""))
         self._shifts.append(tag if tag in ("sup", "sub") else styled[1].lower() if styled else self._shifts[-1])
+        is_struck = tag in ("del", "s", "strike") or "line-through" in attributes.get("style", "")
+        self._struck.append(is_struck or self._struck[-1])
         if _BLOCK.fullmatch(tag):
             self._shifts[-1] = ""
             self._end_block()
@@ -111,13 +114,15 @@ class _Page:
             return
         if self._shifts[-1] == "sub":
             text = lowered(text, after=self._pieces[-1] if self._pieces else "")
-        self._pieces.append(raised(text) if self._shifts[-1] == "sup" else text)
+        text = raised(text) if self._shifts[-1] == "sup" else text
+        self._pieces.append(struck(text) if self._struck[-1] else text)
 
     def end(self, tag: str) -> None:
         if self._unseen_depth:
             self._unseen_depth -= 1
             return
         self._shifts.pop()
+        self._struck.pop()
         if tag == "title":
             self.title = self.title or real_title(one_line(self._take_text()))
         elif _BLOCK.fullmatch(tag):
@@ -143,7 +148,7 @@ class _Page:
         return text
 
     def _take_text(self) -> str:
-        text = "".join(self._pieces)
+        text = run_together(self._pieces)
         self._pieces.clear()
         if self._preformatted_depth:
             return text.replace(_BREAK, "\n").strip()

@@ -52,3 +52,13 @@ def raised(text: str) -> str:
 def lowered(text: str, *, after: str) -> str:
     """A subscript stays apart from a number, as in 101₂. After a letter it is left as people type it: H2O."""
     return text.translate(_LOWERED) if after[-1:].isdigit() else text
+
+
+def struck(text: str) -> str:
+    """Marked as in Markdown, so that it can be found, and is no evidence."""
+    return re.sub(r"\S(?:.*\S)?", r"~~\g<0>~~", text)
+
+
+def run_together(pieces: list[str]) -> str:
+    """Neighbours that are both struck out get one pair of marks."""
+    return re.sub(r"(?<=[^~\s])~~~~(?=[^~\s])", "", "".join(pieces))

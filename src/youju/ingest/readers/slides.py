@@ -6,7 +6,7 @@ from lxml.etree import _Element as Element
 
 from youju.ingest.readers.document import Document
 from youju.ingest.readers.grid import Cell, span_of, table_blocks
-from youju.ingest.readers.layout import joined, lowered, one_line, paged, raised
+from youju.ingest.readers.layout import joined, lowered, one_line, paged, raised, run_together, struck
 from youju.ingest.readers.metadata import metadata_of, real_author, real_title
 from youju.ingest.readers.office import Part, name_of, opened
 
@@ -66,12 +66,15 @@ def _paragraphs(holder: Element) -> Iterator[str]:
         pieces = [""]
         for one in paragraph.iter("{*}t", "{*}br"):
             pieces.append("\n" if name_of(one) == "br" else _text(one, after=pieces[-1]))
-        yield "".join(pieces)
+        yield run_together(pieces)
 
 
 def _text(element: Element, *, after: str) -> str:
     text = element.text or ""
-    baseline = next((style.get("baseline", "") for style in element.itersiblings("{*}rPr", preceding=True)), "")
+    style = next((dict(one.items()) for one in element.itersiblings("{*}rPr", preceding=True)), {})
+    if style.get("strike", "noStrike") != "noStrike":
+        return struck(text)
+    baseline = style.get("baseline", "")
     if baseline[:1] in ("", "0"):
         return text
     return lowered(text, after=after) if baseline[0] == "-" else raised(text)

@@ -8,7 +8,7 @@ from lxml.etree import _Element as Element
 
 from youju.ingest.readers.document import Document
 from youju.ingest.readers.grid import Cell, span_of, table_blocks
-from youju.ingest.readers.layout import joined, lowered, one_line, raised
+from youju.ingest.readers.layout import joined, lowered, one_line, raised, run_together, struck
 from youju.ingest.readers.metadata import metadata_of, real_author, real_title
 from youju.ingest.readers.office import name_of, opened
 
@@ -97,14 +97,16 @@ def _paragraph(paragraph: Element) -> Iterator[str]:
             boxes += _blocks(element)
         else:
             text, run = _CHARACTERS.get(name) or element.text or "", next(element.iterancestors())
-            pieces.append(_shifted(text, run.find("{*}rPr"), after=pieces[-1] if pieces else ""))
-    yield "".join(pieces)
+            pieces.append(_styled(text, run.find("{*}rPr"), after=pieces[-1] if pieces else ""))
+    yield run_together(pieces)
     yield from boxes
 
 
-def _shifted(text: str, look: Element | None, *, after: str) -> str:
+def _styled(text: str, look: Element | None, *, after: str) -> str:
     if look is None:
         return text
+    if _is_on(look.find("{*}strike")) or _is_on(look.find("{*}dstrike")):
+        return struck(text)
     place = _value(look.find("{*}vertAlign"))
     if place == "superscript" or (not place and _NOTE_MARK.fullmatch(_value(look.find("{*}rStyle")))):
         return raised(text)
