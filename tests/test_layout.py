@@ -20,6 +20,7 @@ def test_a_value_holds_only_for_its_own_row_and_column(library, write):
         "The translator of the Cloud Sutra is Gunavarman.",
     ]  # fmt: skip
     assert statuses(library, *true) == dict.fromkeys(true, "supported")
+    assert "does not give" not in library.verify("The Cloud Sutra was translated in 431.").reason
     assert "contradicted" not in statuses(library, "了因生于1801年。", "常寂生于1830年。").values()
     false = [
         "常寂的生年是1902。", "常寂的卒年是1830年。", "常寂生于1902年。", "常寂的生年是1902，卒年是1830。",
@@ -34,7 +35,10 @@ def test_a_value_holds_only_for_its_own_row_and_column(library, write):
 def test_a_person_s_section_says_nothing_of_the_one_before(library, write):
     folder = write({"a.md": "# 悟因法师\n\n生于成都。\n\n# 空如法师\n\n生于武汉，卒于1966年。\n"})
     deck = pptx.Presentation()
-    for title, body in (("Master Wuyin", "Born in Chengdu in 1880"), ("Master Kongru", "Died in 1966")):
+    for title, body in (
+        ("Master Wuyin", "Born in Chengdu in 1880"),
+        ("Master Kongru", "Studied under Wuyin\nDied in 1966"),
+    ):
         slide = deck.slides.add_slide(deck.slide_layouts[1])
         slide.shapes.title.text, slide.placeholders[1].text = title, body
     deck.save(folder / "b.pptx")

@@ -86,7 +86,7 @@ def alignments(claim: str, text: str, title: str, cited: list[Range] | None = No
         if cited is None or any(first < end and start < last for first, last in cited)
     }
     for anchor in _anchors(said, source, read(title), allowed):
-        section, heading = section_of(text, source.sentences[anchor][0], title)
+        section, heading = section_of(said, text, source.sentences[anchor], title)
         within = {number for number in allowed if source.sentences[number][0] in section}
         yield Alignment(said, source, read(heading), anchor, within)
 

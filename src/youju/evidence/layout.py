@@ -10,6 +10,7 @@ from youju.evidence.reading import Reading, read
 from youju.graph.keys import name_key
 from youju.graph.resolve import without_honorific
 from youju.text.fold import HAN, fold
+from youju.text.sentences import Range
 
 _STRUCK = re.compile(r"(?<!~)~~(?=[^~\s])[^~\n]+~~(?!~)")
 _ROW = re.compile(r"^\| .*: .* \|$", re.MULTILINE)
@@ -31,15 +32,18 @@ def narrowed(claim: Reading, text: str) -> str:
     return _ROW.sub(lambda row: _narrowed_row(claim, row[0]), text) if "| " in text else text
 
 
-def section_of(text: str, offset: int, title: str) -> tuple[range, str]:
-    """The part of the text that holds the offset, and its title. A heading that names a person begins another."""
-    start, heading = 0, title
+def section_of(claim: Reading, text: str, sentence: Range, title: str) -> tuple[range, str]:
+    """The part of the text that goes with the sentence, and its title. A person's name as a heading begins one."""
+    start, end, heading, person = 0, len(text), title, ""
     for found in _HEADING.finditer(text) if "\n" in text else ():
         if name := _person(found[1]):
-            if found.start() > offset:
-                return range(start, found.start()), heading
-            start, heading = found.start(), title if name in name_key(title) else found[1]
-    return range(start, len(text)), heading
+            if found.start() > sentence[0]:
+                end = found.start()
+                break
+            start, person, heading = found.start(), name, title if name in name_key(title) else found[1]
+    # What has no subject there is said of that person, so nobody else is borrowed from a sentence nearby.
+    is_about_another = heading != title and person not in name_key(claim.text)
+    return range(*sentence) if is_about_another else range(start, end), heading
 
 
 def _person(heading: str) -> str:
@@ -70,6 +74,7 @@ def _cells_in_question(claim: Reading, cells: list[_Cell]) -> list[_Cell]:
         for cell in cells
         for at in claim.find(cell.column.keys)
         if cell != subject and not taken.issuperset(range(at, at + len(cell.column.keys)))
+        if cell.column.folded.removesuffix("s") in claim.folded  # "Translated" has the stem of "Translator".
     }
     if subject not in given:
         return []
