@@ -133,7 +133,8 @@ def test_python_examples_run(page, clone):
 
 @pytest.mark.parametrize("page", having("toml"))
 def test_toml_examples_load(page, library, configure, tmp_path):
-    (tmp_path / "keys.toml").touch()
+    for name in ("keys.toml", "library-ca.pem"):
+        (tmp_path / name).touch()
     loaders = {
         "agent": agent_settings,
         "cluster": _opensearch,  # It makes a client, and no connection.
@@ -145,7 +146,7 @@ def test_toml_examples_load(page, library, configure, tmp_path):
             library.files.put("relations.toml", block.code.encode())
             assert "relations.toml" in library.files.names()
         else:
-            configure(block.code)
+            configure(block.code.replace("/etc/ssl", tmp_path.as_posix()))
             assert loaders[next(iter(tomllib.loads(block.code)))]()
 
 
