@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from youju.evidence import qualifiers, roles, rules, subjects, ties
+from youju.evidence import attribution, qualifiers, roles, rules, subjects, ties
 from youju.evidence.abridgement import is_abridged
 from youju.evidence.alignment import Alignment
 from youju.evidence.findings import CONFLICTS, DIFFERENCES, Finding
@@ -21,7 +21,7 @@ Status = Literal["supported", "contradicted", "unknown"]
 LIKELY_ENOUGH = 0.63
 _ANCHORS = 2
 # A conflict brings these with it.
-_ECHOES = ("replaced", "subject", "scattered")
+_ECHOES = ("replaced", "scattered")
 _RULES = (
     rules.negations,
     rules.numbers,
@@ -52,6 +52,12 @@ _RULES = (
     qualifiers.superlatives,
     ties.ties,
     ties.deeds,
+    attribution.attributions,
+    attribution.parallels,
+    attribution.holders,
+    attribution.afterthoughts,
+    attribution.exclusions,
+    attribution.scraps,
 )
 
 
@@ -131,7 +137,10 @@ def _judge(aligned: Alignment, strict: bool) -> Check:
 
 def _conflicts(aligned: Alignment, findings: list[Finding]) -> bool:
     """One sentence says all the rest of the claim, and differs in just one thing."""
-    if findings[0].cause not in CONFLICTS or any(one.cause not in (findings[0].cause, *_ECHOES) for one in findings):
+    cause = findings[0].cause
+    # Unless the parties have changed places, what is said of another contradicts nothing.
+    echoes = (cause, *_ECHOES, *(["subject"] if cause == "direction" else []))
+    if cause not in CONFLICTS or any(one.cause not in echoes for one in findings):
         return False
     claim = aligned.claim
     for term in aligned.content:

@@ -7,14 +7,21 @@ from youju.language import say
 Cause = Literal[
     "number", "other_number", "name", "quotation", "negation_added", "negation_dropped", "hedge_added", "hedge_dropped",
     "direction", "opposite", "replaced", "relation", "words", "scattered", "empty", "fragment",
-    "subject", "question", "reported", "reworded",
+    "negation_near", "subject", "question", "reported", "reworded",
 ]  # fmt: skip
 
 # These show that the source says otherwise. The rest show only that it does not say so.
 CONFLICTS: frozenset[Cause] = frozenset(("other_number", "negation_added", "negation_dropped", "direction", "opposite"))
 
 # These tell what the source says in the claim's place, which is true only of a source that speaks of the same matter.
-DIFFERENCES: frozenset[Cause] = CONFLICTS | {"replaced", "subject", "hedge_dropped", "question", "reported"}
+DIFFERENCES: frozenset[Cause] = CONFLICTS | {
+    "negation_near",
+    "replaced",
+    "subject",
+    "hedge_dropped",
+    "question",
+    "reported",
+}
 
 _REASONS: dict[Cause, tuple[str, str]] = {
     "number": ("The source does not give the number {0} here.", "原文此处没有数字“{0}”。"),
@@ -25,6 +32,10 @@ _REASONS: dict[Cause, tuple[str, str]] = {
     "negation_dropped": (
         "The source denies it (“{0}”), and the claim does not.",
         "原文作了否定（“{0}”），这句话没有。",
+    ),
+    "negation_near": (
+        "The source has a negation here (“{0}”) that may apply.",
+        "原文此处有否定（“{0}”），可能与此有关。",
     ),
     "hedge_added": ("The claim is qualified by “{0}”, and the source is not.", "这句话有“{0}”的限定，原文没有。"),
     "hedge_dropped": ("The source qualifies it with “{0}”, and the claim does not.", "原文有“{0}”的限定，这句话没有。"),

@@ -40,6 +40,7 @@ COPULAS, AUXILIARIES, PREPOSITIONS, PRONOUNS, RELATIVES = (
 )
 IDLE, HONORIFICS, PERSONS, RECEIVING = (_keys(_LISTS[name]) for name in ("idle", "honorifics", "persons", "receiving"))
 LOCATING, IMPLIED = _keys(_LISTS["locating"]), _keys(_LISTS["implied"])
+KIN, PARTS, PROMPTING = (_keys(_LISTS[name]) for name in ("kin", "parts", "prompting"))
 ARTICLES = _keys("a an the")
 CAUSE_BEFORE, CAUSE_AFTER = _keys(_LISTS["cause_before"]), _keys(_LISTS["cause_after"])
 

@@ -11,6 +11,7 @@ from youju.evidence.lexicon import (
     ARTICLES,
     FRAMING,
     GENERALIZING,
+    JOINING,
     NOT_DENYING,
     OPPOSITE,
     SWEEPING,
@@ -19,6 +20,7 @@ from youju.evidence.lexicon import (
     wordings,
 )
 from youju.evidence.reading import Mark, Reading, Term, keys_of
+from youju.evidence.ties import is_run_on
 from youju.language import say
 from youju.text.fold import fold
 from youju.text.numbers import bound_of
@@ -30,6 +32,7 @@ QUOTED = re.compile(
 _LONGEST_NAME = 4
 _ONE_OF_THE_MOST = re.compile(r"(最)\w{1,16}之一|\b(?:one of|among) the (most|best|\w+est)\b")
 _SPEECH = re.compile(r"\w{0,2}[：:，,]?\s*(?:「\w[^」]*|『\w[^』]*|“\w[^”]*)")
+_POINTING_BACK = re.compile(r"(?:[但然按]|but |however,? )?(?:[此其该]说|这|this\b|that\b)")
 _ROUGHLY = frozenset((*wordings("约"), *wordings(key_of("about"))))
 _ONE_AMONG = re.compile(r"之一|其中|\b(?:one|among)\b")
 
@@ -223,6 +226,7 @@ def negations(aligned: Alignment) -> Iterator[Finding]:
         own = aligned.to[mark.first]
         same = [one for one in theirs if one.first == own and (not places or places[0] in _denied(source, one))]
         same = same or [one for one in theirs if places and places[0] in _denied(source, one)]
+        same = [one for one in same if _is_same_denial(aligned, mark, one, places)]
         if same:
             theirs.remove(same[-1])
         elif aligned.where[mark.first] != "title":
@@ -236,7 +240,34 @@ def negations(aligned: Alignment) -> Iterator[Finding]:
         has_subject = any(at in aligned.used for at in range(clause.start, mark.first))
         is_skipped = mark.first - 1 in placed and (mark.stop in placed or mark.stop == clause.stop) and has_subject
         if is_skipped or any(taken[:2]) or 2 * sum(taken) >= len(taken) > 0 or (any(taken) and has_subject):
-            yield Finding("negation_dropped", _with_next(source, mark))
+            is_next = bool(taken) and taken[0] and (denied[0] == mark.stop or not is_run_on(source, mark.first))
+            is_plain = (is_skipped or is_next) and not _may_be_name(source, mark)
+            yield Finding("negation_dropped" if is_plain else "negation_near", _with_next(source, mark))
+
+
+def _may_be_name(text: Reading, mark: Mark) -> bool:
+    """The segmenter is not sure enough of a name for its 弗 or 无 to be passed over, so it settles nothing."""
+    term = text.term_at(mark.first)
+    is_listed = text.key(term.stop, term.stop + 1) in JOINING
+    is_inside = len(term.places) > mark.stop - mark.first and text.keys[mark.first] in (
+        "弗",
+        "非",
+        "无",
+        "莫",
+        "未",
+        "勿",
+        "毋",
+    )
+    return is_inside and (term.kind == "name" or is_listed)
+
+
+def _is_same_denial(aligned: Alignment, ours: Mark, theirs: Mark, places: list[int]) -> bool:
+    """A negation that stands before the claim's subject, or within a name, is not the one after that subject."""
+    if ours.first and aligned.to[ours.first] == theirs.first and aligned.to[ours.first - 1] == theirs.first - 1:
+        return True
+    subject = [aligned.to[at] for at in range(aligned.claim.clause_of(ours.first).start, ours.first)]
+    is_crossed = bool(subject and places) and all(at is not None and theirs.first < at < places[0] for at in subject)
+    return not is_crossed and (not _may_be_name(aligned.source, theirs) or _may_be_name(aligned.claim, ours))
 
 
 def _denied(text: Reading, mark: Mark) -> list[int]:
@@ -258,7 +289,8 @@ def hedges(aligned: Alignment) -> Iterator[Finding]:
     ours = {mark.stance: mark for mark in claim.marks if mark.stance != "negation"}
     near = {mark.stance for mark in source.marks if source.tokens[mark.first].sentence in aligned.sentences}
     for stance in ours.keys() - near:
-        yield Finding("hedge_added", claim.written(ours[stance]))
+        if not (stance == "plan" and ours[stance].looks_back and aligned.to[ours[stance].stop - 1] is not None):
+            yield Finding("hedge_added", claim.written(ours[stance]))
     for mark in source.marks:
         if mark.stance != "negation" and mark.stance not in ours and _governs(aligned, mark):
             yield Finding("hedge_dropped", source.written(mark))
@@ -268,11 +300,7 @@ def _governs(aligned: Alignment, mark: Mark) -> bool:
     source = aligned.source
     sentence, clause = source.tokens[mark.first].sentence, source.clause_of(mark.first)
     if mark.looks_back:
-        reach = [
-            at
-            for at in aligned.used
-            if at < mark.first and source.tokens[at].clause >= source.tokens[mark.first].clause - 1
-        ]
+        reach = [at for at in aligned.used if _taken_back(source, mark) <= at < mark.first]
     elif mark.stance == "order":
         reach = [at for at in aligned.used if at >= mark.stop and source.tokens[at].sentence <= sentence + 1]
     elif mark.stance == "plan" or (
@@ -286,6 +314,20 @@ def _governs(aligned: Alignment, mark: Mark) -> bool:
         last = source.tokens[source.between(*speech.span())[1] - 1].sentence if speech else sentence + ends_sentence
         reach = [at for at in aligned.used if at >= mark.stop and source.tokens[at].sentence <= last]
     return len(reach) > 1 or any(len(source.keys[at]) > 1 for at in reach)
+
+
+def _taken_back(source: Reading, mark: Mark) -> int:
+    """Where the retracted words begin: at the clause before, or, if 此说 points back, at that clause's sentence."""
+    clause = source.clause_of(mark.first)
+    if not clause.start:
+        return 0
+    before = source.tokens[clause.start - 1].sentence
+    if _POINTING_BACK.match(source.folded, source.tokens[clause.start].start):
+        return next(at for at, token in enumerate(source.tokens) if token.sentence == before)
+    sentence = source.tokens[mark.first].sentence
+    # A sentence that says no more, such as 未果。, goes on from the one before.
+    goes_on = before == sentence or sum(one.sentence == sentence for one in source.tokens) <= mark.stop - mark.first + 3
+    return source.clause_of(clause.start - 1).start if goes_on else clause.start
 
 
 def predicates(aligned: Alignment) -> Iterator[Finding]:

@@ -213,7 +213,7 @@ def _is_place_of(aligned: Alignment, verb: range, place: range) -> bool:
             return False
         is_fronted = not clauses and source.key(place.start - 1, place.start) in LOCATING
         return first == verb or is_fronted or source.key(place.stop, place.stop + 1) == _WHERE
-    if clauses or (_is_run_on(source, verb.start) and len(between) > _NEAR):
+    if clauses or (is_run_on(source, verb.start) and len(between) > _NEAR):
         return False
     # In 生于洛州而居长安 the place has a verb of its own, and in 诸生…终于庐山 a preposition of its own.
     is_acting = any(term.kind == "verb" and term.key not in FRAMING for term in terms)
@@ -222,7 +222,7 @@ def _is_place_of(aligned: Alignment, verb: range, place: range) -> bool:
     return not is_acting and not any(source.keys[at] in ("于", "在") for at in between[2:])
 
 
-def _is_run_on(text: Reading, at: int) -> bool:
+def is_run_on(text: Reading, at: int) -> bool:
     clause = text.clause_of(at)
     if len(clause) <= _RUN_ON or is_word(text.keys[at]):
         return False
@@ -243,7 +243,7 @@ def _sprawls(aligned: Alignment) -> bool:
         pairs = [(one, other) for one in ours for other in theirs]
         if all(
             max(one.start - other.stop, other.start - one.stop) > _NEAR
-            and (_is_run_on(aligned.source, one.start) or _is_run_on(aligned.source, other.start))
+            and (is_run_on(aligned.source, one.start) or is_run_on(aligned.source, other.start))
             for one, other in pairs
         ):
             return True

@@ -23,6 +23,13 @@ class Word(NamedTuple):
         return self.tag != "x"
 
 
+def is_coined(folded: str) -> bool:
+    """Two or three characters that make no dictionary word: most often a name, whatever tag the segmenter guessed."""
+    import rjieba
+
+    return re.fullmatch(f"[{HAN}]{{2,3}}", folded) is not None and len(rjieba.cut(folded, False)) == len(folded)
+
+
 def words(text: str) -> list[Word]:
     found = []
     for stretch in _STRETCH.finditer(text):
