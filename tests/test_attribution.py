@@ -334,3 +334,27 @@ def test_a_fact_stays_with_the_one_of_whom_the_source_states_it(case):
         subject = claim.split()[0] if claim.isascii() else claim[:2]
         for title in ("", subject):
             assert check(claim, text, title).status in ALLOWED[sign], (claim, title)
+
+
+@pytest.mark.parametrize(
+    ("title", "text", "true", "false"),
+    [
+        ("Kongru", "Studied under Wuyin", "Kongru studied under Wuyin.", "Wuyin studied under Kongru."),
+        ("智朗", "早年师从广慈。", "智朗师从广慈。", "广慈师从智朗。"),
+        (
+            "宝林寺",
+            "## 以下传说均不可信\n\n- 海印创建了天宁寺。\n\n## 史实\n\n明照重修了大殿。",
+            "明照重修了大殿。",
+            "海印创建了天宁寺。",
+        ),
+        (
+            "Hale",
+            "Hale died in Leeds.\n\nThe following are only rumours:\n\n- Hale visited Japan.",
+            "Hale died in Leeds.",
+            "Hale visited Japan.",
+        ),
+    ],
+)
+def test_a_title_or_a_heading_holds_for_the_lines_below_it(title, text, true, false):
+    assert check(true, text, title).status == "supported"
+    assert check(false, text, title).status != "supported"

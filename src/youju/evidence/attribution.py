@@ -229,17 +229,17 @@ def _earlier(aligned: Alignment, plain: Plain, place: range) -> range:
 
 
 def _turned(aligned: Alignment, plain: Plain, place: range) -> range:
-    """The subject is the object of the claim's verb, and the claim's object stands before that verb."""
+    """The subject is the object of the claim's verb, and the claim's object stands before it or is the title."""
     source, verb, last = aligned.source, plain.said[0], plain.said[-1]
     key = aligned.claim.term_at(plain.subject.stop).key
-    is_same = (
-        key == source.term_at(verb).key
-        and key not in SYMMETRIC
-        and (key in RELATION_WORDS or is_coined(source.term_at(last).key))
-    )
-    is_turned = last < verb < place.start and place.start in source.clause_of(verb)
+    is_implied = aligned.where[-1] == "title" and last < place.start <= last + 2
+    is_directed = key in RELATION_WORDS or is_implied or is_coined(source.term_at(last).key)
+    is_same = key == source.term_at(verb).key and key not in SYMMETRIC and is_directed
+    is_turned = (last < verb or is_implied) and verb < place.start and place.start in source.clause_of(verb)
     is_active = (PASSIVE | COPULAS).isdisjoint(source.keys[source.clause_of(verb).start : place.start])
-    return source.term_at(last).places if is_same and is_turned and is_active else range(0)
+    # With the title for its subject, the source's own words for the deed are all there is to show.
+    other = range(verb, place.stop) if is_implied else source.term_at(last).places
+    return other if is_same and is_turned and is_active else range(0)
 
 
 def parallels(aligned: Alignment) -> Iterator[Finding]:

@@ -48,6 +48,7 @@ _RULES = (
     subjects.identities,
     qualifiers.questions,
     qualifiers.reports,
+    qualifiers.lead_ins,
     qualifiers.eras,
     qualifiers.superlatives,
     ties.ties,

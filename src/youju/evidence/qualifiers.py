@@ -12,6 +12,7 @@ from youju.text.terms import is_word
 
 _ASKING = re.compile(r"[耶乎吗欤][。,;]|[^\W\d]?[」』”]?\?")
 _INNER_QUOTE = re.compile("[『』]")
+_LEAD_IN = re.compile(r"^.{0,20}(?:以下|下列|下面|\bfollowing\b)[^\n。.]{0,60}$", re.MULTILINE)
 _SUPERLATIVE = re.compile(
     r"最(?![后终初近])|第一|唯一|\b(?:first|only|last|most|best|(?:earli|old|larg|high|long|great)est)\b"
 )
@@ -46,6 +47,23 @@ def reports(aligned: Alignment) -> Iterator[Finding]:
     is_open = before[-1] == "『" if before else after[:1] == ["』"]
     if is_open and not _INNER_QUOTE.search(source.text, start, end):
         yield Finding("reported")
+
+
+def lead_ins(aligned: Alignment) -> Iterator[Finding]:
+    """A heading such as 以下传说均不可信 holds for all that follows, as far as the next heading."""
+    source = aligned.source
+    start = source.sentences[aligned.anchor][0]
+    section = source.folded.rfind("\n#", 0, start) + 1
+    for text, first, stop in ((source, section, start), (aligned.title, 0, len(aligned.title.text) * (not section))):
+        for line in _LEAD_IN.finditer(text.folded, first, stop):
+            places = range(*text.between(*line.span()))
+            for mark in text.marks:
+                if (
+                    mark.first in places
+                    and mark.stance == "doubt"
+                    and not aligned.claim.find(text.keys[mark.first : mark.stop])
+                ):
+                    yield Finding("hedge_dropped", text.written(mark))
 
 
 def eras(aligned: Alignment) -> Iterator[Finding]:
