@@ -30,6 +30,7 @@ Carol Wu,advisor,Dan Ito
 Carol Wu,hasManager,Eve Roy
 Acme,funded by,Dan Ito
 Iliad,translator,Pope
+Heart Sutra,translator,Conze
 Carol Wu,works with,Fay Lund
 """
 
@@ -124,7 +125,7 @@ def test_an_imported_relation_does_not_answer_backwards(curated, question):
         ("A's advisor is B|B is the advisor of A", "Carol Wu", "Dan Ito"),
         ("B manages A|B is A's manager", "Carol Wu", "Eve Roy"),
         ("B funded A|A is funded by B", "Acme", "Dan Ito"),
-        ("B translated the A|B is the translator of the A", "Iliad", "Pope"),
+        ("B translated the A|B is the translator of the A", "Heart Sutra", "Conze"),
         ("A works with B", "Carol Wu", "Fay Lund"),
     ],
 )
@@ -197,3 +198,109 @@ def test_a_row_of_another_collection_is_not_seen(library, write):
 def test_a_kind_of_relation_includes_the_wordings_that_say_more(curated):
     near = curated.graph.neighbours("Aristotle", relation="parent_of").neighbours
     assert {one.entity.name for one in near} == {"Phaestis", "Nicomachus"}
+
+
+WORDINGS = """source,relation,target
+Owen Reed,ordained by,Paul Grey
+Ann Bell,ordained,Tom Cole
+Ann Bell,buried,Ida Cole
+Ann Bell,employed,Joe Marsh
+Ann Bell,mastered,Sanskrit
+Ann Bell,remembers,Kit Lowe
+Ann Bell,lived in,Bath
+吴大用,剃度,郑无名
+吴大用,结婚于,北京
+吴大用,继承,祖宅
+钱禅心,师从,李德厚
+钱禅心,嗣法,周老泉
+何静安,作者,净心
+冯有道,住持,龙泉寺
+白云寺,方丈,马守一
+杜明心,创始人,莲社
+Sam Dale,abbot,Pine Abbey
+Uma Ford,founder,Oak Temple
+Pope,translator,Iliad
+王小山,卒于,光绪三十四年
+王小山,生于,1901年
+赵律和,生于,约1850年
+Nora Vale,born in,c. 1900
+Quinn Hale,elder brother of,Rob Hale
+Quinn Hale,half brother of,Sid Hale
+张文成,姐姐,张文秀
+张文成,演奏,广陵散
+孙继灯,籍贯,太原
+孙继灯,出生地,绍兴
+云栖精舍,创建于,1923年
+云栖精舍,毁于,1937年
+Jack Moore,did not study under,Edgar Finch
+Edgar Finch,founded,Lotus Society
+"""
+
+
+@pytest.fixture(scope="module")
+def worded(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("worded")
+    (folder / "relations.csv").write_text(WORDINGS, encoding="utf-8")
+    (folder / "types.csv").write_text("name,type\n何静安,person\n净心,work\n", encoding="utf-8")
+    with Library(folder / "library") as opened:
+        opened.graph.import_(folder / "relations.csv", folder / "types.csv")
+        yield opened
+
+
+def test_a_wording_that_a_listed_kind_would_change_is_shown_as_written(worded):
+    rows = [tuple(line.split(",")) for line in WORDINGS.splitlines()[1:11]]
+    shown = {(one.subject.name, one.label, one.object.name) for one in worded.graph.relations()}
+    assert [row for row in rows if row not in shown] == []
+
+
+@pytest.mark.parametrize(
+    ("status", "claims"),
+    [
+        (
+            "supported",
+            "Paul Grey ordained Owen Reed|Tom Cole was ordained by Ann Bell|Ann Bell remembers Kit Lowe"
+            "|钱禅心嗣法于周老泉|钱禅心师从周老泉|何静安是净心的作者|冯有道是龙泉寺的住持|马守一是白云寺的住持"
+            "|杜明心创立了莲社|Sam Dale is the abbot of Pine Abbey|Uma Ford founded Oak Temple|王小山生于1901年"
+            "|Ann Bell lived in Bath|Quinn Hale is the brother of Rob Hale|Jack Moore did not study under Edgar Finch",
+        ),
+        (
+            "contradicted",
+            "净心是何静安的作者|王小山生于1902年|云栖精舍创建于1932年|Edgar Finch did not found Lotus Society",
+        ),
+        (
+            "unknown",
+            "Ann Bell was ordained at Tom Cole|Ann Bell is buried in Ida Cole|Ann Bell works for Joe Marsh"
+            "|Ann Bell taught Sanskrit|Kit Lowe remembers Ann Bell|吴大用出家于郑无名|北京是吴大用的配偶"
+            "|钱禅心嗣法于李德厚|张文成演唱了广陵散|龙泉寺是冯有道的住持|Oak Temple is the founder of Uma Ford"
+            "|Pope translated the Iliad|The Iliad translated Pope|张文成是张文秀的姐姐|赵律和生于1851年"
+            "|Ann Bell lives in Bath|云栖精舍毁于1860年|Edgar Finch found Lotus Society",
+        ),
+    ],
+)
+def test_a_row_is_read_for_what_it_means(worded, status, claims):
+    verdicts = {claim: worded.verify(claim + ".").status for claim in claims.split("|")}
+    assert verdicts == dict.fromkeys(verdicts, status)
+
+
+def test_a_row_answers_only_the_question_that_it_fits(worded):
+    rows = {
+        "钱禅心嗣法于谁？": ["钱禅心 周老泉"],
+        "龙泉寺的住持是谁？": ["冯有道 龙泉寺"],
+        "Who ordained Owen Reed?": ["Owen Reed Paul Grey"],
+        "王小山卒于哪一年？": ["王小山 光绪三十四年"],
+        "When was Nora Vale born?": ["Nora Vale c. 1900"],
+        "Who is Rob Hale's elder brother?": ["Quinn Hale Rob Hale"],
+        "Who is Sid Hale's half brother?": ["Quinn Hale Sid Hale"],
+        "孙继灯生于哪里？": ["孙继灯 绍兴"],
+        "孙继灯是哪里人？": ["孙继灯 太原"],
+    }
+    refused = (
+        "王小山卒于何处？|赵律和生于哪里？|张文秀的哥哥是谁？|孙继灯的国籍是什么？|Where was Nora Vale born?"
+        "|Where was Ann Bell ordained?|Who is Quinn Hale's elder brother?|Who is Quinn Hale's half brother?"
+    )
+    rows |= {question: [] for question in refused.split("|")}
+    assert {question: rows_cited(worded.ask(question)) for question in rows} == rows
+
+
+def test_the_note_on_an_empty_library_is_a_sentence_of_its_own(worded):
+    assert "speaks of this. The library" in worded.verify("Nobody rang the bell.").reason

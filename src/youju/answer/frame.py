@@ -57,6 +57,9 @@ class Frame:
     has_possessive: bool = False
     slots_are_names: bool = False  # Each is a known entity, or could be one that extraction missed.
     is_plain: bool = False  # Each is a known entity, so the question says nothing that the graph cannot check.
+    subject: str = (
+        ""  # The key of the one name that it asks about, known or not, if it asks for one relation and no more.
+    )
 
 
 def frame_of(query: Query, network: Network, view: View) -> Frame:
@@ -85,12 +88,21 @@ def frame_of(query: Query, network: Network, view: View) -> Frame:
     frame.has_pair = bool(_PAIR.search(frame.key))
     frame.has_possessive = bool(_POSSESSIVE.search(frame.key))
     frame.is_plain = not unknown
+    frame.subject = _subject(frame, slots) if len(frame.relations) == len(slots) == 1 else ""
     return frame
+
+
+def _subject(frame: Frame, slots: list[str]) -> str:
+    if frame.names:
+        return key_of(frame.names[0]) if frame.is_plain and len(frame.names) == 1 else ""
+    if len(slot := slots[0]) == 1:  # Half of a name may look like an idle word: 了尘.
+        return frame.key[:2] if slot in frame.key[:2] and frame.key[1] not in "的是在于" else ""
+    return slot if frame.slots_are_names and (is_word(slot) or frame.key.startswith(slot)) else ""
 
 
 def _relations(key: str, folded: str, cues: dict[str, list[Cue]]) -> list[AskedRelation]:
     relations: list[AskedRelation] = []
-    doers = {key_of(word) for word in re.findall("[a-z]+", folded) if DOER.search(word)}
+    doers = tuple(key_of(word) for word in re.findall("[a-z]+", folded) if DOER.search(word))
     for word in sorted((word for word in cues if word in key), key=len, reverse=True):
         if word in FUNCTION_TOKENS:
             continue
@@ -99,7 +111,7 @@ def _relations(key: str, folded: str, cues: dict[str, list[Cue]]) -> list[AskedR
         for start, end in (found.span() for found in re.finditer(re.escape(word) + alone, key)):
             if all(end <= other.at or start >= other.end for other in relations):
                 is_noun = bool(_BEFORE_NOUN.search(key[:start]) or _AFTER_NOUN.match(key, end))
-                used = _as_used(cues[word], is_noun=is_noun, is_doer=word in doers)
+                used = _as_used(cues[word], is_noun=is_noun, is_doer=word.endswith(doers))
                 if is_word(word) and key[:start].endswith(NAME) and used[0].role == "subjects":
                     used = [cue._replace(role="verbs") for cue in used]  # Whom did X mentor?
                 relations.append(AskedRelation(used, start, end))

@@ -13,7 +13,7 @@ from youju.graph.facts import DATED, Fact, fact_of, is_date
 from youju.graph.listed import DESCRIBED, description, life_years
 from youju.graph.model import Entity, Relation
 from youju.graph.network import Network
-from youju.graph.relation_types import CLAIM, DEFINED, LOCATING, OWN, Cue, RelationTypes
+from youju.graph.relation_types import CLAIM, DEFINED, LOCATING, OWN, Cue, RelationTypes, ends_in_place
 from youju.graph.walk import walk
 from youju.language import say
 from youju.store.graph_reader import Cited
@@ -34,6 +34,7 @@ _LOCATIVES = tuple(map(key_of, ("于", "在", "in", "at", "on")))
 _BY, _OF = key_of("by"), key_of("of")
 _NATIONALITY = (key_of("国籍"), key_of("nationality"))
 _ORIGINS = ("born_in", "native_of")
+_TOLD_BY_SEX = ("parent_of", "spouse_of")  # Their narrower words add only that.
 _COUNTRIES_IN_ENGLISH = frozenset(name.replace("_", " ") for name in WORDINGS["words"]["countries"].split())
 _SHORTEST_TITLE = 3
 _MOST_SIMILAR_TITLES = 3
@@ -169,12 +170,12 @@ def _chained(
     chains: list[tuple[Entity, list[Relation]]] = [(entity, [])]
     for number, asked in enumerate(steps):
         is_last = number == len(steps) - 1
-        wanted = _wanted(frame.key, frame.key.index(NAME), asked, kind if is_last else "")
+        wanted = wanted_by(frame.key, frame.key.index(NAME), asked, kind if is_last else "")
         chains = [
             (relation.other(reached.id), [*before, relation])
             for reached, before in chains[:_MOST_RELATIONS]
             for relation in _by_origin(
-                _followed(network, reached.id, wanted, others if is_last else set()), reached.id, asked, frame
+                _followed(network, reached.id, wanted, others if is_last else set()), reached.id, asked, frame, network
             )
             if relation not in before
         ]
@@ -182,12 +183,12 @@ def _chained(
     return list(dict.fromkeys(fitting))[:_MOST_RELATIONS]
 
 
-class _Wanted(NamedTuple):
+class Wanted(NamedTuple):
     cue: Cue
     is_subject: bool  # The known entity is the relation's subject.
 
 
-def _wanted(frame: str, name_at: int, asked: AskedRelation, kind: str) -> set[_Wanted]:
+def wanted_by(frame: str, name_at: int, asked: AskedRelation, kind: str) -> set[Wanted]:
     before, after, name_is_first = frame[: asked.at], frame[asked.end :], name_at < asked.at
     kinds, wanted = {cue.predicate for cue in asked.cues}, set()
     for cue in asked.cues:
@@ -202,13 +203,17 @@ def _wanted(frame: str, name_at: int, asked: AskedRelation, kind: str) -> set[_W
         if cue.predicate.startswith(OWN) and is_locating:
             # A table's 创建于 tells when or where, and never who.
             is_meant = kind in ("time", "place") or frame[: asked.end].endswith(_LOCATIVES)
+        elif cue.predicate.startswith(OWN) and kind in ("time", "place") and any(map(ends_in_place, kinds)):
+            is_meant = cue.role != "verbs"  # "Where was she ordained?" does not ask whom she ordained.
+        elif cue.is_loose and is_locating and is_subject and kind == "person":
+            is_meant = False
         else:
             is_meant = kinds.isdisjoint(DATED) or kind not in ("time", "place") or len(kinds) == 1
             is_meant = is_meant or (cue.predicate in DATED) == (kind == "time")
         if is_meant:
-            wanted.add(_Wanted(cue, is_subject))
+            wanted.add(Wanted(cue, is_subject))
     if any(one.is_subject and one.cue.predicate in _ORIGINS for one in wanted):
-        wanted |= {_Wanted(Cue(origin, "verbs"), True) for origin in _ORIGINS}
+        wanted |= {Wanted(Cue(origin, "verbs"), True) for origin in _ORIGINS}
     return wanted
 
 
@@ -216,14 +221,14 @@ def _is_passive(before: str) -> bool:
     return bool(_PASSIVE.search(before) and re.search("[谁哪何什]", before))
 
 
-def _followed(network: Network, entity_id: str, wanted: set[_Wanted], others: set[str]) -> list[Relation]:
+def _followed(network: Network, entity_id: str, wanted: set[Wanted], others: set[str]) -> list[Relation]:
     """Between two named entities either direction is shown, since the other one answers "no"."""
     types = network.types
     triples = {
         triple: rows
         for triple, rows in network.triples_of([entity_id]).items()
         if not others or not others.isdisjoint(triple[::2])
-        for fact in [fact_of(triple, types)]
+        for fact in [fact_of(triple, network)]
         if any(
             fact.kind == one.cue.predicate and (others or _answers(fact, entity_id, one, rows, types)) for one in wanted
         )
@@ -233,39 +238,49 @@ def _followed(network: Network, entity_id: str, wanted: set[_Wanted], others: se
     return years + network.relations_from(triples, _MOST_RELATIONS)
 
 
-def _answers(fact: Fact, known: str, wanted: _Wanted, rows: list[Cited], types: RelationTypes) -> bool:
-    """It runs the right way, and does not give a mother for a father."""
+def _answers(fact: Fact, known: str, wanted: Wanted, rows: list[Cited], types: RelationTypes) -> bool:
+    """It runs the right way, and says as much as was asked: no mother for a father, and no teacher for 嗣法."""
     cue, is_right_way = wanted.cue, wanted.is_subject == (fact.subject == known)
     if not (is_right_way or types[fact.kind].symmetric):
         return False
-    if not cue.narrow or cue.role.endswith("verbs"):
+    if not cue.narrow or (fact.kind == "spouse_of" and cue.role == "verbs"):
         return True
-    rivals = {
-        word: other.narrow
-        for word, cues in types.cues.items()
-        for other in cues
-        if other.narrow and other[:2] == cue[:2]
-    }
+    kindred = [(word, one) for word, cues in types.cues.items() for one in cues if one.predicate == fact.kind]
+    rivals = {word: one.narrow for word, one in kindred if one.narrow and one.role == cue.role}
     if not fact.narrow:
-        quoted = {narrow for word, narrow in rivals.items() if len(word) > 1 and word in key_of(rows[0].row.quote)}
-        return types[fact.kind].symmetric or not quoted or cue.narrow in quoted
-    if fact.narrow not in rivals.values():
-        return True
-    # Whoever has a wife is her husband, and not her wife.
-    return (fact.narrow == cue.narrow) == is_right_way
+        quotes = [key_of(one.row.quote) for one in rows]
+        if fact.kind in _TOLD_BY_SEX or (rows[0].row.tier != "A" and not cue.role.endswith("verbs")):
+            quoted = {narrow for word, narrow in rivals.items() if len(word) > 1 and word in quotes[0]}
+            return types[fact.kind].symmetric or not quoted or cue.narrow in quoted
+        same = [word for word, one in kindred if types.implies(fact.kind, one.narrow, cue.narrow)]
+        return any(word in quote for word in same for quote in quotes)
+    if fact.narrow not in rivals.values() and fact.kind in (*_TOLD_BY_SEX, "ancestor_of"):
+        return True  # "Son" does not say which parent.
+    if not is_right_way:
+        # Whoever has a wife is her husband, and not her wife.
+        return fact.kind == "spouse_of" and fact.narrow != cue.narrow
+    return types.implies(fact.kind, fact.narrow, cue.narrow)
 
 
-def _by_origin(relations: list[Relation], known: str, asked: AskedRelation, frame: Frame) -> list[Relation]:
-    """A native place may stand in for a birthplace, but a nationality may not; and a town says more than a country."""
+def _by_origin(
+    relations: list[Relation], known: str, asked: AskedRelation, frame: Frame, network: Network
+) -> list[Relation]:
+    """In a text a native place may stand for a birthplace, but no nationality; a town says more than a country."""
     meant = {cue.predicate for cue in asked.cues}
     if meant.isdisjoint(_ORIGINS):
         return relations
     countries = word_set("modern_names", "countries") | _COUNTRIES_IN_ENGLISH
     national = {one for one in relations if one.subject.id == known and one.object.id.partition("#")[0] in countries}
+    exact = {one for one in relations if fact_of((one.subject.id, one.predicate, one.object.id), network).kind in meant}
     if frame.key[asked.at : asked.end] in _NATIONALITY:
-        return sorted(relations, key=lambda one: (one not in national, one.predicate not in meant))
-    kept = [one for one in relations if "born_in" not in meant or one.predicate in meant or one not in national]
-    return sorted(kept, key=lambda one: (one.predicate not in meant, one in national))
+        worded = {one for one in relations if key_of(one.predicate) in _NATIONALITY}
+        kept = [one for one in relations if one.tier != "A" or one in worded or one in exact & national]
+        return sorted(kept, key=lambda one: (one not in national, one not in exact))
+    if "born_in" in meant:
+        relations = [one for one in relations if one in exact or not (one in national or one.tier == "A")]
+    elif any(one.tier == "A" for one in exact):
+        relations = [one for one in relations if one in exact]
+    return sorted(relations, key=lambda one: (one not in exact, one in national))
 
 
 def _fits(kind: str, reached: Entity) -> bool:

@@ -69,7 +69,9 @@ def _is_all_nouns(key: str, network: Network) -> bool:
 
 def _is_noun(word: Word, types: RelationTypes, *, is_last: bool) -> bool:
     """张三导演某片 has a verb, and 某片的导演 has none. 玄奘洛州人 is a statement."""
-    if not is_last and (len(word.key) == 1 or types.read(word.key + SECOND)):
+    cues = types.cues.get(word.key, ())
+    is_verb = types.read(word.key + SECOND) or any(cue.is_loose and cue.role.endswith("verbs") for cue in cues)
+    if not is_last and (len(word.key) == 1 or is_verb):
         return False
-    is_listed = any(cue.role in ("subjects", "objects") for cue in types.cues.get(word.key, ()))
+    is_listed = any(cue.role in ("subjects", "objects") for cue in cues)
     return is_listed or not without_honorific(word.key) or (word.tag.startswith(("n", "b")) and word.key != "人")

@@ -71,7 +71,8 @@ def _by_text(claim: str, view: View) -> Verdict:
     checks = [(check(claim, one.text, one.heading), one) for one in candidates(claim, view)]
     checks.sort(key=lambda pair: merit(pair[0]), reverse=True)
     if not checks or not checks[0][0].sentences:
-        return Verdict(claim, "unknown", say("No source speaks of this.", "没有资料谈到这件事。") + view.caveat, ())
+        reason = say("No source speaks of this. ", "没有资料谈到这件事。") + view.caveat
+        return Verdict(claim, "unknown", reason.rstrip(), ())
     best, passage = checks[0]
     if best.status == "unknown" and not best.has_subject:
         best, passage = _of_subject(claim, view) or checks[0]

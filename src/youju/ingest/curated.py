@@ -6,8 +6,9 @@ from collections.abc import Mapping, MutableMapping
 from typing import NamedTuple
 
 from youju.errors import InvalidInput
+from youju.graph.facts import is_date
 from youju.graph.keys import name_key, relation_key
-from youju.graph.relation_types import ASSOCIATED, LINKED, RelationTypes
+from youju.graph.relation_types import ASSOCIATED, LINKED, PAST, RelationTypes
 from youju.ingest.readers.layout import one_line, row_line
 from youju.ingest.records import Record, header_key, whole_number, yes_or_no
 from youju.store.records import AliasRow, End, NameRow, RelationRow, SourceGraph
@@ -191,16 +192,16 @@ class CuratedTable:
         wording, direction = one_line(self.cell(record, "relation")), name_key(self.cell(record, "directed"))
         if wording and name_key(wording) not in _ONLY_DIRECTION:
             other = str(record.pick("relation_label label") or "")
-            if types.is_bare_noun(wording):
-                return _by_noun(wording, subject, object_, types)
-            return _kind(wording, types) or (other and _kind(other, types)) or (other or wording, False)
+            known = _kind(wording, subject, object_, types) or _kind(other, subject, object_, types)
+            return known or (other or wording, False)
         description = one_line(self.cell(record, "description"))
         for first, second, swapped in ((subject, object_, False), (object_, subject, True)):
             between, found, after = description.removeprefix(first.name).rpartition(second.name)
-            if description.startswith(first.name) and found and (known := _kind(f"{between}…{after}", types)):
+            known = _kind(f"{between}…{after}", first, second, types) if found else None
+            if description.startswith(first.name) and known:
                 return known[0], known[1] != swapped
-        if known := _kind(description, types):
-            return _by_noun(description, subject, object_, types) if types.is_bare_noun(description) else known
+        if known := _kind(description, subject, object_, types):
+            return known
         return LINKED if direction in ("directed", "有向") or yes_or_no(direction) else ASSOCIATED, False
 
 
@@ -216,18 +217,18 @@ def _listed_as(name: str, own_id: str, kind: str) -> NameRow:
     return NameRow(key, f"@{own_id}" if own_id not in ("", key) else "", name, kind, "listed", 0)
 
 
-def _kind(wording: str, types: RelationTypes) -> tuple[str, bool] | None:
-    """A wording that says more than its kind, as "mother of" does, is kept."""
-    sense = types.sense(wording)
-    return (wording.strip("… "), False) if sense and sense.narrow else types.read(wording)
-
-
-def _by_noun(noun: str, subject: End, object_: End, types: RelationTypes) -> tuple[str, bool]:
-    """In "A, 作者, B" some tables make A the author and some B. Unless the types tell, the word is kept as it is."""
-    read = types.read(noun)
-    is_person = [end.type == "person" for end in (subject, object_)]
-    things = {subject.type, object_.type} - {"person", "name"}
-    return (read[0], is_person[1]) if read and any(is_person) and things else (noun, False)
+def _kind(wording: str, subject: End, object_: End, types: RelationTypes) -> tuple[str, bool] | None:
+    """The wording is kept wherever its kind's label would say something else, as "parent" does for "mother of"."""
+    if not (sense := types.sense(wording)) or not (read := types.read(wording)):
+        return None
+    is_misdated = is_date(object_.key) and wording not in types and not sense.kind.startswith(("born_", "died_"))
+    if sense.narrow or is_misdated or PAST.match(name_key(wording)):
+        return wording.strip("… "), False
+    if not sense.noun or types[sense.kind].symmetric:
+        return read
+    # A noun alone does not say which end it names, but only a person can be the author of a work.
+    ends = [subject.type, object_.type]
+    return (sense.kind, ends[0] == "work") if sorted(ends) == ["person", "work"] else (wording, False)
 
 
 def name_list(records: list[Record], *, has_header: bool) -> list[Record]:
