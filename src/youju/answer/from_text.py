@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from youju.answer.attribution import is_of_another
 from youju.answer.frame import Frame
 from youju.answer.question import Question, held_share
 from youju.answer.relevance import speaks_to
@@ -51,7 +52,7 @@ def answer_from_text(question: Question, frame: Frame, view: View) -> TextAnswer
         Step("decide", say(f"confidence {chance:.2f}", f"把握 {chance:.2f}")),
     ]
     likely = [one for one in found if found[0].score - one.score <= _WORTH_SHOWING] * (chance >= ENOUGH_CONFIDENCE)
-    telling = [one for one in likely if speaks_to(question, frame, one)]
+    telling = [one for one in likely if speaks_to(question, frame, one) and not is_of_another(question, frame, one)]
     # The verdict was on the best sentence's passage, and vouches for no other.
     while telling and telling[0].match is not found[0].match and confidence(question, telling[0]) < ENOUGH_CONFIDENCE:
         del telling[0]
