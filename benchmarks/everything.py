@@ -163,6 +163,14 @@ def whole_library(folder: Path, scratch: Path) -> Iterator[tuple[str, Usage]]:
     shutil.rmtree(scratch)
 
 
+def run(steps: list[Iterator[tuple[str, Usage]]]) -> dict[str, Usage]:
+    jobs = {}
+    for name, usage in (one for step in steps for one in step):
+        note(f"{name}: {usage.seconds:.1f} s, {usage.peak_bytes / 1e6:,.0f} MB")
+        jobs[name] = usage
+    return jobs
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     add_corpus_arguments(parser)
@@ -173,16 +181,12 @@ def main() -> None:
     arguments = parser.parse_args()
     os.environ["YOUJU_OFFLINE"] = "1"
     compileall.compile_dir(Path(youju.__file__).parent, quiet=1)
-    jobs, times = {}, {}
+    times = {}
     with corpus_folder(arguments.corpus) as folder, tempfile.TemporaryDirectory() as scratch:
         home, corpus = (arguments.keep or Path(scratch)).resolve(), list(documents(folder))
         english = [path.resolve() for path in arguments.english]
         steps = [] if (home / "tenfold").exists() else [build(home, folder, english), odd_shapes(Path(scratch), corpus)]
-        steps += [after_a_change(home / size) for size in SIZES]
-        steps += [whole_library(home / size, Path(scratch, "written")) for size in SIZES[1:]]
-        for name, usage in (one for step in steps for one in step):
-            note(f"{name}: {usage.seconds:.1f} s, {usage.peak_bytes / 1e6:,.0f} MB")
-            jobs[name] = usage
+        jobs = run([*steps, *(after_a_change(home / size) for size in SIZES)])
         small, large = (
             draw_cases(home / size, texts, arguments.inputs, arguments.seed)
             for size, texts in (
@@ -195,6 +199,8 @@ def main() -> None:
             if size == "tenfold":
                 cases["source"] = [f"copies/0/{label.partition('/')[2]}" for label in cases["source"]]
             times[size] = time_cases(home / size, cases, arguments.through)
+        # Last, since a large copy may push the library out of the system's cache.
+        jobs |= run([whole_library(home / size, Path(scratch, "written")) for size in SIZES[1:]])
     print(json.dumps({"jobs": jobs, "ms": times}) if arguments.json else tables(jobs, times, arguments.through))
 
 

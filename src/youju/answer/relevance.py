@@ -10,7 +10,6 @@ from itertools import pairwise
 from youju.answer.frame import Frame
 from youju.answer.question import Question, held_share
 from youju.answer.selection import Candidate
-from youju.evidence.lexicon import DEEDS, wordings
 from youju.evidence.titles import is_only_in_other_titles
 from youju.text.fold import HAN, fold
 from youju.text.terms import BAR, is_word
@@ -54,9 +53,11 @@ def speaks_to(question: Question, frame: Frame, candidate: Candidate) -> bool:
     if frame.relations and any(is_only_in_other_titles(name, asked.text) for name in frame.names):
         return False
     said = [word for word in asked.beyond_title if _is_said(word, asked, is_verb=bool(frame.relations))]
-    deeds = [frame.key[one.at : one.end] for one in frame.relations if frame.key[one.at : one.end] in DEEDS]
-    if deeds and frame.is_plain and question.kind == "person" and not said:
-        return any(len(other) > 1 and other in asked.key for deed in deeds for other in wordings(deed))
+    if frame.relations and frame.is_plain and question.kind == "person" and not said:
+        from youju.evidence.lexicon import DEEDS, wordings  # Slow to load, and seldom needed.
+
+        if deeds := DEEDS.intersection(frame.key[one.at : one.end] for one in frame.relations):
+            return any(len(other) > 1 and other in asked.key for deed in deeds for other in wordings(deed))
     if asked.is_titled or asked.is_about_name:
         # An article says "footballer" for "occupation". Only a false likeness counts against its sentence.
         return bool(said) or not any(word.key in asked.key for word in asked.beyond_title)

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 from itertools import product
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from youju.evidence.checker import Status
 from youju.graph.facts import CLEAR_LEAD, DATED, Fact, doer_lead, fact_of, is_date, kind_by_object
 from youju.graph.keys import name_key
 from youju.graph.listed import life_years
@@ -17,6 +16,9 @@ from youju.graph.resolve import exactly, spans_of
 from youju.language import say
 from youju.store.graph_reader import Cited
 from youju.text.terms import key_of
+
+if TYPE_CHECKING:  # Every question comes here, and should not wait for the checker.
+    from youju.evidence.checker import Status
 
 _LONGEST_CLAIM = 120
 _MOST_NAMESAKES = 40
@@ -38,7 +40,7 @@ class Statement(NamedTuple):
 
 
 class Ruling(NamedTuple):
-    status: Status
+    status: "Status"
     reason: str
     relation: Relation
 
@@ -167,6 +169,6 @@ def _agreeing(relation: Relation, *, is_denied: bool) -> Ruling:
     return _ruling("supported", "states it", "是这样说的", relation)
 
 
-def _ruling(status: Status, english: str, chinese: str, relation: Relation) -> Ruling:
+def _ruling(status: "Status", english: str, chinese: str, relation: Relation) -> Ruling:
     reason = say(f"A curated relation {english}: {relation}.", f"经人整理的关系{chinese}：{relation}。")
     return Ruling(status, reason, relation)
